@@ -1,0 +1,1 @@
+"""Data sets, learners, scores and exports. Nothing here needs a window."""

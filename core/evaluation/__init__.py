@@ -1,0 +1,1 @@
+"""Scores, splits, significance and experiments."""

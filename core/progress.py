@@ -1,0 +1,25 @@
+"""Long work says how far it is. Whoever started it may listen, and may cancel by raising."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[float, str], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def report(share_done: float, doing: str) -> None:
+    """Cheap enough to call every millisecond or so: listeners thin the reports themselves."""
+    if listener := _listener.get():
+        listener(share_done, doing)
+
+
+@contextmanager
+def listening(listener: Listener | None) -> Iterator[None]:
+    """Hear the reports made inside the block. None silences a step that is part of larger work."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

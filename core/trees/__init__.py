@@ -1,0 +1,1 @@
+"""Decision trees: the one Tree type, top-down growth, pruning and layout."""

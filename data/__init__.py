@@ -1,0 +1,1 @@
+"""Sample data sets, and descriptions of well-known files."""
