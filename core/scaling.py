@@ -1,0 +1,117 @@
+"""Put numeric columns on one scale, learned from the training rows alone."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from core.arrays import Bools, Floats
+from core.dataset import Dataset, Schema
+from core.errors import LabError, require
+from core.settings import setting
+
+Scale = Literal["range", "zscore", "none"]
+
+SCALE_WORDS = {"range": "scaled by range", "zscore": "scaled by z-score", "none": "not scaled"}
+LARGEST = 1e100  # squares of scaled values, and sums of them, must stay finite
+
+
+def scale_setting(**where: Any) -> Any:
+    """The declaration of `scale: Scale`, for every learner that has one."""
+    about = (
+        "Range maps each column's training values to 0…1, and z-score to mean 0 and standard "
+        "deviation 1. With none, columns of large numbers outweigh the others."
+    )
+    return setting("range", "Scaling", about, **where)
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """scaled = (cell − origin) ÷ spread, with an entry for each column.
+
+    A missing number first takes `fill`, the training mean. A numeric column that is constant in
+    training has spread 0 and always scales to 0. A categorical column keeps its codes.
+    """
+
+    names: tuple[str, ...]
+    origin: Floats
+    spread: Floats
+    fill: Floats
+
+    @classmethod
+    def fit(cls, data: Dataset, scale: Scale) -> Self:
+        """A z-score uses the standard deviation of the known values, dividing by their count."""
+        schema = data.schema
+        low, width = _extent(data)
+        shares = (data.cells - low) / np.where(width > 0, width, 1)  # in 0…1, so sums are safe
+        mean_share = _known_mean(shares)
+        mean = low + mean_share * width
+        if scale == "range":
+            origin, spread = low, width
+        elif scale == "zscore":
+            origin, spread = mean, np.sqrt(_known_mean((shares - mean_share) ** 2)) * width
+        else:
+            require(
+                not 0 < width.max(initial=0) < 1 / LARGEST,
+                "The numbers differ too little to be used unscaled. Scale them by range.",
+            )
+            origin, spread = np.where(width > 0, 0, low), np.sign(width)
+        numeric = schema.is_numeric
+        return cls(schema.names, np.where(numeric, origin, 0), np.where(numeric, spread, 1), mean)
+
+    @cached_property
+    def divisor(self) -> Floats:
+        return np.where(self.spread > 0, self.spread, np.inf)
+
+    def filled(self, cells: Floats) -> Floats:
+        missing = np.isnan(cells)
+        return np.where(missing, self.fill, cells) if missing.any() else cells
+
+    def apply(self, cells: Floats) -> Floats:
+        """(rows, columns) in the file's units → a new array in scaled units."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            scaled = self.filled(cells) - self.origin
+            scaled /= self.divisor
+        if not -LARGEST <= scaled.min(initial=0) <= scaled.max(initial=0) <= LARGEST:
+            raise _too_large(self.names, ~(np.abs(scaled) <= LARGEST).all(axis=0))
+        return scaled
+
+    def restore(self, scaled: Floats) -> Floats:
+        """Back to the file's units."""
+        return scaled * self.spread + self.origin
+
+    def check(self, schema: Schema) -> None:
+        parts = (self.origin, self.spread, self.fill)
+        require(
+            self.names == schema.names
+            and all(part.shape == (len(self.names),) and np.isfinite(part).all() for part in parts)
+            and (self.spread >= 0).all(),
+            "its scaling does not fit its columns",
+        )
+
+
+def _extent(data: Dataset) -> tuple[Floats, Floats]:
+    """Each column's least value and the width of its range; both 0 if no value is known."""
+    low = np.nan_to_num(np.fmin.reduce(data.cells, initial=np.nan))
+    high = np.nan_to_num(np.fmax.reduce(data.cells, initial=np.nan))
+    with np.errstate(over="ignore"):
+        width = high - low
+    if np.isinf(width).any():
+        raise _too_large(data.schema.names, np.isinf(width))
+    return low, width
+
+
+def _known_mean(values: Floats) -> Floats:
+    means: Floats = values.sum(axis=0) / max(len(values), 1)
+    for column in np.flatnonzero(np.isnan(means)):
+        known = values[~np.isnan(values[:, column]), column]
+        means[column] = known.mean() if len(known) else 0
+    return means
+
+
+def _too_large(names: tuple[str, ...], is_at_fault: Bools) -> LabError:
+    return LabError(
+        f"The column {names[is_at_fault.argmax()]} holds a number too large to calculate with. "
+        "Correct it, leave the column out, or choose another scaling."
+    )
