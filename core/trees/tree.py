@@ -1,14 +1,20 @@
 """The one Tree type, whether it was grown top-down or evolved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints, within
 from core.dataset import NO_CLASS, Dataset, Schema
+from core.errors import require
+
+T = TypeVar("T", bound=np.generic)
 
 NO_BRANCH = -1
 AT_MOST, ABOVE, NO_NUMBER = range(3)  # the outcomes of a threshold test
@@ -36,6 +42,11 @@ class NodeTest:
 
 
 LEAF = NodeTest(Kind.LEAF)
+
+
+def outcome_counts(schema: Schema) -> Ints:
+    """How many routes a test on each column has."""
+    return np.where(schema.is_numeric, 3, schema.value_counts + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,19 +91,34 @@ class Tree:
     @cached_property
     def first_route(self) -> Ints:
         """Likewise for its routes."""
-        outcomes = np.where(self.schema.is_numeric, 3, self.schema.value_counts + 1)
-        return np.append(0, np.cumsum(np.where(self.kind == Kind.LEAF, 0, outcomes[self.column])))
+        outcomes = outcome_counts(self.schema)
+        return np.append(0, np.cumsum(np.where(self.is_split, outcomes[self.column], 0)))
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        """The nodes at each depth."""
+        starts = [0, 1]
+        while starts[-1] < len(self):
+            starts.append(int(self.first_child[starts[-1]]))
+        return [slice(*ends) for ends in pairwise(starts)]
 
     @cached_property
     def depths(self) -> Ints:
-        depths = [0]
-        for parent in self.parent[1:].tolist():
-            depths.append(depths[parent] + 1)
-        return np.array(depths)
+        sizes = [level.stop - level.start for level in self.levels]
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+    @cached_property
+    def is_split(self) -> Bools:
+        return np.asarray(self.kind != Kind.LEAF)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many training rows reach each node."""
+        return np.asarray(self.counts.sum(axis=1))
 
     @property
     def splits(self) -> int:
-        return int((self.kind != Kind.LEAF).sum())
+        return int(self.is_split.sum())
 
     @property
     def leaves(self) -> int:
@@ -100,7 +126,7 @@ class Tree:
 
     @property
     def depth(self) -> int:
-        return int(self.depths[-1])
+        return len(self.levels) - 1
 
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node + 1])
@@ -110,11 +136,48 @@ class Tree:
         column, threshold = int(self.column[node]), float(self.threshold[node])
         return NodeTest(Kind(self.kind[node]), column, tuple(routes), threshold)
 
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        nodes = [node]
+        while nodes[-1]:
+            nodes.append(int(self.parent[nodes[-1]]))
+        return nodes[::-1]
+
+    def below(self, marked: Bools) -> Bools:
+        """Which nodes have a marked ancestor."""
+        is_below = np.zeros(len(self), dtype=bool)
+        for level in self.levels[1:]:
+            parents = self.parent[level]
+            is_below[level] = is_below[parents] | marked[parents]
+        return is_below
+
+    def gathered(self, values: NDArray[T], combine: np.ufunc = np.add) -> NDArray[T]:
+        """Each node's value combined with those of all the nodes below it."""
+        totals = values.copy()
+        for level in self.levels[:0:-1]:
+            combine.at(totals, self.parent[level], totals[level].copy())
+        return totals
+
+    def cut(self, ends: Bools) -> "Tree":
+        """The tree in which the marked nodes are leaves."""
+        kept, tests = ~self.below(ends), self.is_split & ~ends
+        renumbered = np.append(np.cumsum(kept) - 1, -1)
+        return replace(
+            self,
+            parent=renumbered[self.parent[kept]],
+            kind=np.where(tests, self.kind, Kind.LEAF)[kept],
+            column=np.where(tests, self.column, LEAF.column)[kept],
+            threshold=np.where(tests, self.threshold, LEAF.threshold)[kept],
+            routes=self.routes[np.repeat(kept & tests, np.diff(self.first_route))],
+            counts=self.counts[kept],
+            prediction=self.prediction[kept],
+        )
+
     def final_nodes(self, cells: Floats) -> Ints:
         """The node at which each row stops. All the rows go down together, a level at a time."""
         reached = np.zeros(len(cells), dtype=np.int64)
         rows = np.arange(len(cells))
-        while len(rows := rows[self.kind[reached[rows]] != Kind.LEAF]):
+        while len(rows := rows[self.is_split[reached[rows]]]):
             nodes = reached[rows]
             branch = self._branches(nodes, cells[rows, self.column[nodes]])
             goes_on = branch != NO_BRANCH
@@ -123,10 +186,65 @@ class Tree:
         return reached
 
     def predict(self, data: Dataset) -> Ints:
-        nodes = self.final_nodes(data.cells)
+        return self.verdicts[self.final_nodes(data.cells)]
+
+    @cached_property
+    def verdicts(self) -> Ints:
+        """The class of a row that stops at each node."""
         if self.unseen_class == NO_CLASS:
-            return self.prediction[nodes]
-        return np.where(self.kind[nodes] == Kind.LEAF, self.prediction[nodes], self.unseen_class)
+            return self.prediction
+        return np.where(self.is_split, self.unseen_class, self.prediction)
+
+    def check(self) -> None:
+        """Refuse arrays that are not a tree over the schema, as in a damaged file."""
+        nodes, classes = self.parent.size, len(self.schema.classes)
+        vectors = (self.parent, self.kind, self.column, self.threshold, self.prediction)
+        require(
+            nodes
+            and all(vector.shape == (nodes,) for vector in vectors)
+            and self.counts.shape == (nodes, classes),
+            "its tree's arrays differ in length",
+        )
+        require(
+            self.parent[0] == -1
+            and within(self.parent[1:], 0, nodes)
+            and (self.parent < np.arange(nodes)).all()
+            and (np.diff(self.parent) >= 0).all(),
+            "its tree's nodes are out of order",
+        )
+        require(
+            within(self.prediction, 0, classes) and NO_CLASS <= self.unseen_class < classes,
+            "its tree predicts an unknown class",
+        )
+        require(within(self.counts, 0, 2**31) and self.sizes[0], "its tree's row counts are wrong")
+        self._check_tests()
+        self._check_routes()
+
+    def _check_tests(self) -> None:
+        columns = len(self.schema.features)
+        require(
+            columns
+            and within(self.kind, 0, len(Kind))
+            and within(self.column, -1, columns)
+            and within(self.column[self.is_split], 0, columns)
+            and np.isfinite(self.threshold).all(),
+            "its tree has an unknown test",
+        )
+        on_number = self.is_split & self.schema.is_numeric[self.column]
+        require(
+            (on_number == (self.kind == Kind.THRESHOLD)).all(), "a test does not suit its column"
+        )
+
+    def _check_routes(self) -> None:
+        broken, branches = "its tree has a branch that leads nowhere", np.diff(self.first_child)
+        require(self.routes.shape == (self.first_route[-1],), broken)
+        require(((branches > 0) == self.is_split).all(), broken)
+        owner = np.repeat(np.arange(len(self)), np.diff(self.first_route))
+        require(((self.routes >= NO_BRANCH) & (self.routes < branches[owner])).all(), broken)
+        reached = (self.first_child[owner] + self.routes)[self.routes != NO_BRANCH]
+        require(
+            len(np.unique(reached)) == len(self) - 1, "its tree has a node that no row can reach"
+        )
 
     def _branches(self, nodes: Ints, cells: Floats) -> Ints:
         by_number = np.where(np.isnan(cells), NO_NUMBER, cells > self.threshold[nodes])
