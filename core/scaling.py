@@ -10,6 +10,7 @@ from core.arrays import Bools, Floats
 from core.dataset import Dataset, Schema
 from core.errors import LabError, require
 from core.settings import setting
+from core.words import counted
 
 Scale = Literal["range", "zscore", "none"]
 
@@ -74,7 +75,7 @@ class Scaling:
             scaled = self.filled(cells) - self.origin
             scaled /= self.divisor
         if not -LARGEST <= scaled.min(initial=0) <= scaled.max(initial=0) <= LARGEST:
-            raise _too_large(self.names, ~(np.abs(scaled) <= LARGEST).all(axis=0))
+            raise _too_large(self.names, ~(np.abs(scaled).max(axis=0) <= LARGEST))
         return scaled
 
     def restore(self, scaled: Floats) -> Floats:
@@ -89,6 +90,12 @@ class Scaling:
             and (self.spread >= 0).all(),
             "its scaling does not fit its columns",
         )
+
+
+def missing_notices(data: Dataset) -> tuple[str, ...]:
+    missing = np.count_nonzero(np.isnan(data.cells))
+    filled = f"Filled in with the mean of the column: {counted(int(missing), 'missing number')}."
+    return (filled,) if missing else ()
 
 
 def _extent(data: Dataset) -> tuple[Floats, Floats]:
