@@ -64,7 +64,7 @@ class PixelFeatures:
         """(images, pixels) → (features after the dummy, 4, images)."""
         # With the images along the last axis, fetching a pixel of them all is a single copy.
         black_then_white = np.ascontiguousarray(np.concatenate([images, ~images], axis=1).T)
-        return black_then_white.take(self.pixels + images.shape[1] * ~self.wants_black, axis=0)
+        return np.asarray(black_then_white[self.pixels + images.shape[1] * ~self.wants_black])
 
     def using(self, pixel: int) -> Ints:
         """The features that look at a pixel."""
