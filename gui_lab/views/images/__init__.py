@@ -1,0 +1,1 @@
+"""Views of black-and-white images, and of the perceptron that learns from them."""
