@@ -18,17 +18,17 @@ class Impurity(ABC):
     """A measure for groups of up to `rows` rows, out of `classes` classes."""
 
     name: str
-    term: Floats  # by count; 0 for a count of 0
 
     def __init__(self, rows: int, classes: int) -> None:
         self.classes = classes
-        self.count = np.arange(rows + 1.0)
-        self.divisor = np.maximum(self.count, 1)  # so that an empty group comes out as 0
-        self.n_log_n = self.count * np.log2(self.divisor)
+        self.count: Floats = np.arange(rows + 1.0)
+        self.divisor: Floats = np.maximum(self.count, 1)  # so that an empty group comes out as 0
+        self.n_log_n: Floats = self.count * np.log2(self.divisor)
         self.term = self._terms()
 
     @abstractmethod
-    def _terms(self) -> Floats: ...
+    def _terms(self) -> Floats:
+        """The term for each count, which is 0 for a count of 0."""
 
     @abstractmethod
     def weighted(self, sizes: Ints, term_sums: Floats) -> Floats:
@@ -75,7 +75,7 @@ class Product(Impurity):
         return np.where(self.count > 0, np.log(self.divisor) + self.PRESENT, 0)
 
     def weighted(self, sizes: Ints, term_sums: Floats) -> Floats:
-        return sizes * np.exp(term_sums - self.classes * self.term.take(sizes))
+        return np.exp(term_sums - self.classes * self.term.take(sizes)) * sizes
 
 
 IMPURITIES: dict[Criterion, type[Impurity]] = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -108,8 +107,8 @@ def _notices(tree: Tree, rows: Split, settings: TreeSettings) -> Iterator[str]:
             f"and was pruned on the other {len(rows.test):,}."
         )
     tested = sorted(set(tree.column[tree.kind == Kind.THRESHOLD].tolist()))
-    has_gaps = np.isnan(rows.train.cells[:, tested]).any(axis=0)
-    if names := [tree.schema.names[column] for column in compress(tested, has_gaps)]:
+    with_gaps = (column for column in tested if np.isnan(rows.train.cells[:, column]).any())
+    if names := [tree.schema.names[column] for column in with_gaps]:
         yield f"Missing numbers in {listed(names)} follow the larger branch."
 
 

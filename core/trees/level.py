@@ -37,7 +37,7 @@ class Level:
     def group(self) -> Ints:
         """Each row's group."""
         numbers = np.cumsum(self.counts > 0) - 1
-        return numbers[self.node * self.counts.shape[1] + self.labels]
+        return np.asarray(numbers[self.node * self.counts.shape[1] + self.labels])
 
     @cached_property
     def group_sizes(self) -> Ints:

@@ -33,7 +33,7 @@ class Scanner:
         table = self._tally(codes, width)
         sizes = self.level.by_node(table)
         after = self.impurity.weighted(sizes, self.level.by_node(self.impurity.term.take(table)))
-        allowed = ~self._is_bad_branch(sizes, self.level.sizes).any(axis=0)
+        allowed = self._is_bad_branch(sizes, self.level.sizes).sum(axis=0) == 0
         size_terms = self.impurity.n_log_n.take(sizes).sum(axis=0)
         return _by_value(after.sum(axis=0), size_terms, allowed)
 
@@ -67,7 +67,7 @@ class Scanner:
         after[~allowed] = np.inf
         cut = (after <= after.min(axis=0) + TIE * level.sizes).argmax(axis=0)
         after, sizes = (np.take_along_axis(each, cut[None], axis=0)[0] for each in (after, sizes))
-        return Best(after, self._size_terms(sizes), cut, np.count_nonzero(allowed))
+        return Best(after, self._size_terms(sizes), cut, int(np.count_nonzero(allowed)))
 
     def many_numbers(self, codes: Ints, width: int) -> Best:
         """Pass each node's rows from the second branch to the first, in order of their number."""
@@ -85,7 +85,7 @@ class Scanner:
         ties = np.flatnonzero(after <= np.repeat(least + TIE * level.sizes, level.sizes, axis=1))
         first = ties[ties.searchsorted(np.arange(len(codes))[:, None] * len(places) + level.starts)]
         size_terms = self._size_terms(sizes[first % len(places)])
-        return Best(least, size_terms, codes.take(first), np.count_nonzero(allowed))
+        return Best(least, size_terms, codes.take(first), int(np.count_nonzero(allowed)))
 
     def numbers_with_gaps(self, codes: Ints, width: int) -> Best:
         """A missing number (-1) stands in as its node's median, which is in the larger branch."""
@@ -140,7 +140,8 @@ class Scanner:
         return weighted(sizes, left_sums) + weighted(whole - sizes, right_sums)
 
     def _size_terms(self, sizes: Ints) -> Floats:
-        return self.impurity.n_log_n[sizes] + self.impurity.n_log_n[self.level.sizes - sizes]
+        n_log_n = self.impurity.n_log_n
+        return np.asarray(n_log_n[sizes] + n_log_n[self.level.sizes - sizes])
 
     def _both_are_large(self, sizes: Ints, whole: Ints) -> Bools:
         return (sizes >= self.min_leaf) & (sizes <= whole - self.min_leaf)
@@ -151,4 +152,6 @@ class Scanner:
 
 def _by_value(after: Floats, size_terms: Floats, allowed: Bools) -> Best:
     no_cut = np.zeros(after.shape, dtype=np.int64)
-    return Best(np.where(allowed, after, np.inf), size_terms, no_cut, np.count_nonzero(allowed))
+    return Best(
+        np.where(allowed, after, np.inf), size_terms, no_cut, int(np.count_nonzero(allowed))
+    )

@@ -67,7 +67,7 @@ class Search:
         cuts, tried = np.zeros(shape, dtype=np.int64), 0
         for columns, best in self._scanned(level):
             after[columns], size_terms[columns], cuts[columns] = best[:3]
-            tried += int(best.tried)
+            tried += best.tried
         fall = self.impurity.of(level.counts) - after / level.sizes
         scores = np.where(fall > TIE / 100, fall, 0) / self._divisors(level, size_terms)
         return Candidates(np.where(np.isinf(after), -np.inf, scores), cuts, tried)
@@ -91,7 +91,7 @@ class Search:
             return self.value_counts[:, None]
         if self.settings.criterion == "gain-ratio":
             entropy_of_sizes = (self.impurity.n_log_n[level.sizes] - size_terms) / level.sizes
-            return np.maximum(entropy_of_sizes, TIE)
+            return np.asarray(np.maximum(entropy_of_sizes, TIE))
         return 1
 
     def _scanned(self, level: Level) -> Iterator[tuple[Ints, Best]]:

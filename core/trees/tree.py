@@ -185,6 +185,11 @@ class Tree:
             reached[rows] = (self.first_child[nodes] + branch)[goes_on]
         return reached
 
+    def reaching(self, node: int, final_nodes: Ints) -> Bools:
+        """Which rows pass through a node, given where each row stops."""
+        is_node = np.arange(len(self)) == node
+        return np.asarray((is_node | self.below(is_node))[final_nodes])
+
     def predict(self, data: Dataset) -> Ints:
         return self.verdicts[self.final_nodes(data.cells)]
 
@@ -241,6 +246,9 @@ class Tree:
         require(((branches > 0) == self.is_split).all(), broken)
         owner = np.repeat(np.arange(len(self)), np.diff(self.first_route))
         require(((self.routes >= NO_BRANCH) & (self.routes < branches[owner])).all(), broken)
+        on_number = np.flatnonzero(self.kind == Kind.THRESHOLD)
+        for_number = self.routes[self.first_route[:-1][on_number, None] + np.arange(2)]
+        require((np.sort(for_number, axis=1) == [0, 1]).all(), broken)
         reached = (self.first_child[owner] + self.routes)[self.routes != NO_BRANCH]
         require(
             len(np.unique(reached)) == len(self) - 1, "its tree has a node that no row can reach"

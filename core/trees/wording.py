@@ -103,7 +103,7 @@ def rule_of(tree: Tree, node: int) -> list[Condition]:
 
 
 def class_name(tree: Tree, node: int) -> str:
-    return tree.schema.classes[tree.prediction[node]]
+    return tree.schema.classes[int(tree.prediction[node])]
 
 
 def support(tree: Tree, node: int) -> str:
