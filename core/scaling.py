@@ -44,8 +44,11 @@ class Scaling:
     def fit(cls, data: Dataset, scale: Scale) -> Self:
         """A z-score uses the standard deviation of the known values, dividing by their count."""
         schema = data.schema
-        low, width = _extent(data)
-        shares = (data.cells - low) / np.where(width > 0, width, 1)  # in 0…1, so sums are safe
+        # numpy is slow to work down the columns of short rows.
+        cells = np.array(data.cells, order="F" if len(schema.features) < 16 else "C")
+        low, width = _extent(cells, schema.names)
+        shares = np.subtract(cells, low, out=cells)
+        shares /= np.where(width > 0, width, 1)  # now in 0…1, so that sums cannot overflow
         mean_share = _known_mean(shares)
         mean = low + mean_share * width
         if scale == "range":
@@ -98,14 +101,14 @@ def missing_notices(data: Dataset) -> tuple[str, ...]:
     return (filled,) if missing else ()
 
 
-def _extent(data: Dataset) -> tuple[Floats, Floats]:
+def _extent(cells: Floats, names: tuple[str, ...]) -> tuple[Floats, Floats]:
     """Each column's least value and the width of its range; both 0 if no value is known."""
-    low = np.nan_to_num(np.fmin.reduce(data.cells, initial=np.nan))
-    high = np.nan_to_num(np.fmax.reduce(data.cells, initial=np.nan))
+    low = np.nan_to_num(np.fmin.reduce(cells, initial=np.nan))
+    high = np.nan_to_num(np.fmax.reduce(cells, initial=np.nan))
     with np.errstate(over="ignore"):
         width = high - low
     if np.isinf(width).any():
-        raise _too_large(data.schema.names, np.isinf(width))
+        raise _too_large(names, np.isinf(width))
     return low, width
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from core import progress
 from core.arrays import Floats, Ints
-from core.neighbours.shortlists import TIE, Shortlist, shortlists
-from core.neighbours.space import Points, Space
+from core.neighbours.shortlists import Shortlist, shortlists
+from core.neighbours.space import TIE, Points, Space
 
 
 @dataclass(frozen=True, eq=False)

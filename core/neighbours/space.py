@@ -13,6 +13,9 @@ from core.scaling import Scaling
 
 Metric = Literal["euclidean", "manhattan"]
 
+TIE = 1e-9  # distances this close, relatively, are equal
+SCALING_ERROR = 1e-14  # more than the relative rounding of a scaled value
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
@@ -30,6 +33,11 @@ class Points:
 
     def __getitem__(self, rows: Ints | slice) -> "Points":
         return Points(self.numbers[rows], self.scaled[rows], self.codes[rows])
+
+    @property
+    def reach(self) -> float:
+        """The size of the largest scaled value."""
+        return max(float(self.scaled.max(initial=0)), -float(self.scaled.min(initial=0)))
 
 
 @dataclass(frozen=True, eq=False)

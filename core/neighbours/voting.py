@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.blocks import blocks
-from core.neighbours.shortlists import TIE
+from core.neighbours.space import TIE
 
 Votes = Literal["equal", "distance"]
 

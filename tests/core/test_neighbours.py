@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from core.dataset import Dataset, Feature, Schema
 from core.errors import LabError
-from core.neighbours import shortlists
+from core.neighbours import scan, shortlists
 from core.neighbours.learner import NeighbourSettings, fit
 from tests.core import literal_points as literal
 from tests.support import table
@@ -19,7 +19,7 @@ COLUMNS = {
     "grid": lambda random, rows: random.integers(0, 4, rows) / 10,
     "smooth": lambda random, rows: random.normal(size=rows),
     "offset": lambda random, rows: 1e9 + random.integers(0, 9, rows) / 4,
-    "outlier": lambda random, rows: np.append(0, 1e9 + random.integers(0, 5, rows - 1)),
+    "outlier": lambda random, rows: np.append(0, 1e14 + random.integers(0, 5, rows - 1)),
     "huge": lambda random, rows: random.normal(size=rows) * 1e40,
     "gaps": lambda random, rows: np.where(random.random(rows) < 0.3, NAN, random.random(rows)),
     "constant": lambda random, rows: np.append(np.zeros(rows - 1), 5),
@@ -56,7 +56,8 @@ def numeric_data(cells, labels=None):
 def test_equals_the_literal_version(problem, by_tree):
     train, test, chosen = problem
     model, queries = fit(train, chosen), test.cells.tolist()
-    with patch.object(shortlists, "TREE_LEAST_PAIRS", 0 if by_tree else np.inf):
+    tree = {"TREE_LEAST_PAIRS": 0, "TREE_ROWS_PER_CORNER": {chosen.distance: 0 if by_tree else 99}}
+    with patch.multiple(shortlists, **tree), patch.multiple(scan, TILE_ROWS=1, MOST_PAIRS=50):
         nearest, predicted = model.nearest(test.cells, chosen.k), model.predict(test)
     expected = np.array([literal.neighbours(train, query, chosen) for query in queries])
     assert nearest.rows.tolist() == expected[..., 0].tolist()
@@ -95,6 +96,14 @@ def test_the_earliest_of_very_many_equal_rows_win(levels):
     model = fit(numeric_data(cells, cells[:, 0] % 2), NeighbourSettings(scale="none"))
     expected = [((cells - q) ** 2).sum(axis=1).argsort(kind="stable")[:3] for q in queries[:40]]
     assert (model.nearest(queries, 3).rows[:40] == expected).all()
+
+
+def test_ties_far_closer_than_most_rows_survive_single_precision():
+    random = np.random.default_rng(0)
+    cells = np.concatenate([random.normal(size=(3000, 9)), -np.eye(9)[:1] * 1e-4])
+    cells = np.concatenate([[np.zeros(9) + 9], np.eye(9) * 1e-4, cells, -cells])
+    model = fit(numeric_data(cells, np.zeros(len(cells))), NeighbourSettings(scale="none"))
+    assert model.nearest(np.zeros((1, 9)), 4).rows.tolist() == [[1, 2, 3, 4]]
 
 
 def test_a_chain_of_near_ties_does_not_tie_its_ends():
