@@ -133,6 +133,13 @@ class Dataset:
         cells = np.concatenate([self.cells, other.cells])
         return Dataset.of(schema, cells, np.concatenate([self.labels, other.labels]))
 
+    def equals(self, other: "Dataset") -> bool:
+        return self is other or (
+            self.schema == other.schema
+            and np.array_equal(self.labels, other.labels)
+            and np.array_equal(self.cells, other.cells, equal_nan=True)
+        )
+
     def check(self) -> None:
         """Refuse arrays that do not fit the schema, as in a damaged file."""
         schema, rows = self.schema, (self.labels.size,)

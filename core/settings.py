@@ -33,12 +33,16 @@ class Option:
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
+    @property
+    def is_free_text(self) -> bool:
+        return self.kind is str and not self.choices
+
     def applies_to(self, settings: "Settings") -> bool:
         return all(getattr(settings, name) in values for name, values in self.only_when.items())
 
     def parse(self, text: str) -> Any:
         """The value that a user means by `text`."""
-        word = text.strip().lower()
+        word = text.strip() if self.is_free_text else text.strip().lower()
         if self.optional and word in (OFF, "none"):
             return None
         try:
@@ -50,13 +54,17 @@ class Option:
 
     def text(self, value: Any) -> str:
         """The inverse of `parse`."""
-        return OFF if value is None else str(value).lower()
+        if isinstance(value, bool):
+            return str(value).lower()
+        return OFF if value is None else str(value)
 
     def check(self, value: Any) -> None:
         if value is None and self.optional:
             return
         if self.choices:
             fits, wanted = value in self.choices, "one of " + ", ".join(self.choices)
+        elif self.kind is str:
+            fits, wanted = isinstance(value, str), "text"
         elif self.kind is bool:
             fits, wanted = isinstance(value, bool), "true or false"
         else:
@@ -77,7 +85,7 @@ def setting(
     advanced: bool = False,
     only_when: Mapping[str, tuple[Any, ...]] | None = None,
 ) -> Any:
-    """Declare a field of type bool, int, float, `int | None`, `float | None` or Literal["a", "b"].
+    """Declare a field of type bool, int, float, str, `int | None`, `float | None` or a Literal.
 
     An advanced setting stands under "More". `only_when={"prune": ("chi2",)}` hides a setting while
     it has no effect.
@@ -100,7 +108,7 @@ class Settings:
 
     @classmethod
     def options(cls) -> tuple[Option, ...]:
-        return _options(cls)
+        return _options(cls)  # type: ignore[arg-type]
 
     @classmethod
     def option(cls, name: str) -> Option:

@@ -22,6 +22,11 @@ class Split:
     def holding_out(cls, data: Dataset, is_test: Bools) -> "Split":
         return cls(data.take(~is_test), data.take(is_test))
 
+    def equals(self, other: "Split") -> bool:
+        if self.test is None or other.test is None:
+            return self.test is other.test and self.train.equals(other.train)
+        return self.train.equals(other.train) and self.test.equals(other.test)
+
     @cached_property
     def repeated(self) -> Bools | None:
         """Which test rows have the same features as some training row."""

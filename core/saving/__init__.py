@@ -1,0 +1,1 @@
+"""Models and workspaces as files: versioned, checked on load, and free of code."""

@@ -1,0 +1,12 @@
+"""A tree that is kept to be set beside another."""
+
+from dataclasses import dataclass
+
+from core.trees.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Pinned:
+    title: str  # such as "hepatitis: ID3, gain"
+    facts: str  # such as "Test 22/27 = 81.5%, 22 leaves"
+    tree: Tree
