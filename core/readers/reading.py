@@ -10,8 +10,15 @@ Kind = Literal["numeric", "categorical", "sequence"]
 
 NO_TARGET = "none"
 ALL_COLUMNS = "all"
-SPACES = " "
-SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "spaces": SPACES}
+SPACES, GAPS = " ", "  "  # any run of spaces, and a run of two or more
+SEPARATORS = {
+    "tab": "\t",
+    "semicolon": ";",
+    "bar": "|",
+    "comma": ",",
+    "spaces": SPACES,
+    "gaps": GAPS,
+}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
@@ -46,6 +53,7 @@ class ColumnUse:
     reason: str = ""  # why it is left out
     length: int = 0  # the letters in a sequence, each of which is a feature
     decimal: str = "."
+    is_lenient: bool = False  # text among its numbers counts as missing
     words: tuple[tuple[str, str], ...] = ()  # a code in the file, and the value it stands for
 
 

@@ -1,0 +1,232 @@
+"""Decide each column's role and kind: by the user's word, else the file's, else the rules."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.errors import LabError, require
+from core.readers import kinds
+from core.readers.columns import Table
+from core.readers.kinds import Numbers
+from core.readers.notes import Notes, flag, quoted
+from core.readers.reading import ALL_COLUMNS, NO_TARGET, ColumnUse, Kind, ReadOptions
+from core.readers.spelling import COMMA, POINT, name_key
+from core.readers.target import Candidate, guess_target, is_class_name
+from core.words import counted, listed
+
+BY_REQUEST = "by request"
+EMPTY = "empty"
+
+
+def places_of(wanted: Sequence[str], names: Sequence[str]) -> set[int]:
+    """The columns that the user means: by name, else by name in any style, else by number."""
+    if not wanted:
+        return set()
+    loose = {str(place + 1): place for place in range(len(names))}
+    loose |= {name_key(name): place for place, name in reversed(list(enumerate(names)))}
+    exact = {name: place for place, name in enumerate(names)}
+    for name in wanted:
+        if name not in exact and name_key(name) not in loose:
+            raise LabError(
+                f"it has no column called {name!r}. The columns are {listed(names, 30)}."
+            )
+    return {exact[name] if name in exact else loose[name_key(name)] for name in wanted}
+
+
+def numbers_of(table: Table, options: ReadOptions) -> list[Numbers]:
+    usual_mark = table.decimal or POINT
+    # With nothing else to go by, a file parted by semicolons has them to leave the comma free.
+    mark_of_commas = table.decimal or (COMMA if table.separator == ";" else POINT)
+    return [
+        Numbers(
+            column,
+            mark_of_commas if _has_commas(column.texts) else usual_mark,
+            bool(options.decimal),
+        )
+        for column in table.columns
+    ]
+
+
+def _has_commas(texts: Sequence[str]) -> bool:
+    return any(COMMA in text for text in texts[:200])
+
+
+class Roles:
+    """After construction, `uses` holds a decision for each column that is not mere padding."""
+
+    def __init__(self, table: Table, options: ReadOptions, notes: Notes) -> None:
+        self.table, self.options, self.notes = table, options, notes
+        self.numbers = numbers_of(table, options)
+        names = table.names
+        self.is_all_categorical = ALL_COLUMNS in options.categorical and ALL_COLUMNS not in names
+        categorical = [n for n in options.categorical if n != ALL_COLUMNS or n in names]
+        self.categorical = places_of(categorical, names)
+        self.numeric = places_of(options.numeric, names)
+        self.ignored = places_of(options.ignore, names)
+        self.kept = places_of(options.keep, names)
+        self._require_no_clash(self.categorical & self.numeric, "numeric and categorical")
+        self._require_no_clash(self.ignored & self.kept, "left out and kept")
+        places = [place for place in range(len(names)) if not table.is_padding(place)]
+        self.uses = {place: self._use(place) for place in places}
+        self.target_candidates: tuple[str, ...] = ()
+        if (target := self._target()) is not None:
+            use = self.uses[target]
+            self.uses[target] = replace(use, role="class", kind="categorical", reason="", length=0)
+        self._tell_left_out()
+        self._tell_kinds()
+
+    def _require_no_clash(self, places: set[int], both: str) -> None:
+        names = [self.table.names[place] for place in sorted(places)]
+        require(not names, f"{listed(names)} cannot be both {both}. Choose one.")
+
+    def _use(self, place: int) -> ColumnUse:
+        column, declared = self.table.columns[place], self.table.declared[place]
+        kind = self._kind(place)
+        reason = BY_REQUEST if place in self.ignored else self._why_left_out(place, kind)
+        if kind == "numeric" and self.is_all_categorical and place not in self.numeric:
+            kind = "categorical"
+        return ColumnUse(
+            self.table.names[place],
+            "ignored" if reason else "feature",
+            kind,
+            reason,
+            length=kinds.usual_length(column) if kind == "sequence" else 0,
+            decimal=self.numbers[place].mark if kind == "numeric" else POINT,
+            is_lenient=place in self.numeric,
+            words=declared.words,
+        )
+
+    def _kind(self, place: int) -> Kind:
+        if place in self.numeric or place in self.categorical:
+            return "numeric" if place in self.numeric else "categorical"
+        if declared := self.table.declared[place].kind:
+            return declared
+        if self.numbers[place].is_numeric:
+            return "numeric"
+        return "sequence" if kinds.holds_sequences(self.table.columns[place]) else "categorical"
+
+    def _why_left_out(self, place: int, kind: Kind) -> str:
+        column, declared = self.table.columns[place], self.table.declared[place]
+        if place in self.kept or place in self.numeric or place in self.categorical:
+            return ""
+        if declared.role == "ignored":
+            return declared.reason
+        if column.is_blank:
+            return EMPTY
+        if kinds.is_named_as_id(declared.name):
+            return "an id"
+        if declared.role:
+            return ""
+        if kind == "numeric":
+            is_counter = kinds.is_row_counter(
+                declared.name, self.numbers[place], self.table.has_header
+            )
+            return "a row counter" if is_counter else ""
+        return kinds.why_text_is_no_feature(column) if kind == "categorical" else ""
+
+    def _target(self) -> int | None:
+        wanted, names = self.options.target, self.table.names
+        if wanted is None:
+            return self._declared_target() if self._declares_target() else self._guessed_target()
+        if wanted.lower() == NO_TARGET and wanted not in names:
+            return None
+        (place,) = places_of([wanted], names)
+        self._require_no_clash({place} & self.ignored, "the class and left out")
+        require(place in self.uses, f"{names[place]} is empty, so it cannot be the class.")
+        return place
+
+    def _declares_target(self) -> list[int]:
+        declared = self.table.declared
+        return [p for p in self.uses if declared[p].role == "class" and p not in self.ignored]
+
+    def _declared_target(self) -> int:
+        place = self._declares_target()[0]
+        self.notes.guesses.append(f"The class is {self.table.names[place]}, as the format has it.")
+        return place
+
+    def _guessed_target(self) -> int | None:
+        guess = guess_target(self._candidates())
+        if guess.choice is None:
+            self.notes.notices.append(
+                f"No class column was found: {guess.why} (--target names one)."
+            )
+            return None
+        statement = f"The class is {guess.choice.name}, {guess.why}"
+        if rivals := [each.name for each in guess.rivals]:
+            self.target_candidates = (guess.choice.name, *rivals)
+            self.notes.notices.append(
+                f"{statement}, but it could also be {listed(rivals).replace(' and ', ' or ')} "
+                f"({flag('target', rivals[0])})."
+            )
+        elif guess.is_by_name:
+            self.notes.guesses.append(statement + ".")
+        else:
+            self.notes.notices.append(statement + " (--target names another).")
+        return guess.choice.place
+
+    def _candidates(self) -> list[Candidate]:
+        return [
+            Candidate(place, use.name, self.numbers[place], self._is_text(place))
+            for place, use in self.uses.items()
+            if (use.role == "feature" and use.kind != "sequence" and place not in self.numeric)
+            or (is_class_name(use.name) and use.reason != BY_REQUEST)
+        ]
+
+    def _is_text(self, place: int) -> bool:
+        """Whatever the user says of a column's kind, the guess at the class stays the same."""
+        return bool(self.table.declared[place].values) or not self.numbers[place].is_numeric
+
+    def _tell_left_out(self) -> None:
+        left_out = {p: use for p, use in self.uses.items() if use.reason not in ("", BY_REQUEST)}
+        for is_declared, told in ((True, self.notes.guesses), (False, self.notes.notices)):
+            uses = [
+                u for p, u in left_out.items() if bool(self.table.declared[p].reason) == is_declared
+            ]
+            if uses:
+                reasons = listed([f"{use.name} ({use.reason})" for use in uses], most=12)
+                told.append(
+                    f"Left out: {reasons}. To use one, say so ({flag('keep', uses[0].name)})."
+                )
+
+    def _tell_kinds(self) -> None:
+        features = {place: use for place, use in self.uses.items() if use.role == "feature"}
+        tally = Counter(use.kind for use in features.values())
+        if counts := [
+            f"{tally[kind]:,} {kind}" for kind in ("numeric", "categorical") if tally[kind]
+        ]:
+            self.notes.guesses.append(f"The columns to learn from are {listed(counts)}.")
+        if any(use.kind == "numeric" and use.decimal == COMMA for use in features.values()):
+            self.notes.guesses.append("Numbers have a decimal comma.")
+        if self._repeats():
+            self.notes.notices.append(
+                f"Repeated column names were numbered: {listed(self._repeats())}."
+            )
+        for place, use in features.items():
+            if use.kind == "sequence":
+                self.notes.guesses.append(
+                    f"{use.name} holds {counted(use.length, 'letter')} a row, and each is a feature."
+                )
+        for place, use in self.uses.items():
+            if use.kind == "categorical" and use.role != "class" and use.reason != BY_REQUEST:
+                self._tell_if_mostly_numbers(place, use)
+
+    def _repeats(self) -> list[str]:
+        pairs = zip(self.table.names, self.table.declared, strict=True)
+        return [name for name, declared in pairs if declared.name not in ("", name)]
+
+    def _tell_if_mostly_numbers(self, place: int, use: ColumnUse) -> None:
+        numbers = self.numbers[place]
+        is_chosen = (
+            self.is_all_categorical or place in self.categorical or self.table.declared[place].kind
+        )
+        if (
+            not is_chosen
+            and 0.5 <= numbers.share < 1
+            and (numbers.distinct > 5 or not numbers.are_whole)
+        ):
+            row = numbers.column.first_row_of(numbers.is_stray)
+            self.notes.notices.append(
+                f"{use.name} is mostly numbers, but is read as text because of "
+                f"{quoted(numbers.column.text_at(row))} on {self.table.place(row)} "
+                f"({flag('numeric', use.name)} treats such text as missing)."
+            )

@@ -1,0 +1,79 @@
+"""A categorical column's values: which spellings are one value, and in what order they stand."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from math import isfinite
+
+import numpy as np
+
+from core.arrays import Ints
+from core.dataset import MISSING, NO_CLASS
+from core.readers.columns import Column
+from core.readers.spelling import NO_VALUE, POINT, number_in
+
+_YES, _NO = {"true", "yes", "t", "y"}, {"false", "no", "f", "n"}
+_YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"t", "f"})
+
+
+def are_codes(values: Iterable[str]) -> bool:
+    """Codes of one or two letters, in which case matters: the genes Aa and AA."""
+    folded = {value.casefold() for value in values} - NO_VALUE
+    return all(len(value) <= 2 for value in folded) and not any(
+        folded <= pair for pair in _YES_AND_NO
+    )
+
+
+def spelling_key(text: str, keep_case: bool) -> str:
+    """What two spellings of one value share: "Yes", "yes" and "yes."; "1" and "1.0"."""
+    if text[-1:] in (".", "0") and re.fullmatch(r"-?\d+\.0*", text):
+        return text[: text.index(".")]
+    if keep_case:
+        return text
+    plain = text if text.isascii() else unicodedata.normalize("NFKC", text)
+    return " ".join(plain.casefold().split()).removesuffix(".") or text
+
+
+def respelled(
+    column: Column, known: Sequence[str], keep_case: bool
+) -> tuple[Column, dict[str, str]]:
+    """Each value under one spelling: a known one, else its first. Also gives what was changed."""
+    keep_case = keep_case or are_codes(known or column.texts)
+    spellings = {spelling_key(value, keep_case): value for value in reversed(known)}
+    exact, changes = set(known), {}
+    for text in column.texts:
+        if text not in exact and text not in NO_VALUE:
+            spelling = spellings.setdefault(spelling_key(text, keep_case), text)
+            if spelling != text:
+                changes[text] = spelling
+    return column.mapped(lambda text: changes.get(text, text) or MISSING), changes
+
+
+def in_order(values: Iterable[str], declared: Sequence[str] = ()) -> tuple[str, ...]:
+    """As declared; else true before false, 2 before 10, and otherwise by the alphabet. "?" is last."""
+    present = set(values)
+    rest = present - {*declared, MISSING}
+    is_boolean = {value.casefold() for value in rest} <= _YES | _NO
+    ranked = sorted(
+        rest, key=lambda value: (is_boolean and value.casefold() in _NO, _natural(value))
+    )
+    listed = [value for value in dict.fromkeys(declared) if value in present and value != MISSING]
+    return (*listed, *ranked, *({MISSING} & present))
+
+
+def classes_in_order(texts: Sequence[str], declared: Sequence[str] = ()) -> tuple[str, ...]:
+    """Of two classes, the one in the earlier row comes first, which makes it the positive one."""
+    classes = tuple(text for text in texts if text != MISSING)
+    return classes if len(classes) == 2 else in_order(classes, declared)
+
+
+def _natural(value: str) -> tuple[bool, float, str, str]:
+    number = number_in(value, POINT)
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(20), value.casefold())
+    return not isfinite(number), number if isfinite(number) else 0, padded, value
+
+
+def codes_of(column: Column, values: Sequence[str]) -> Ints:
+    """Each row's place among the values, or NO_CLASS if it has none."""
+    places = {value: place for place, value in enumerate(values)}
+    return np.array([places.get(text, NO_CLASS) for text in column.texts], np.int64)[column.codes]
