@@ -50,6 +50,8 @@ _ACCENTS = dict(
         strict=True,
     )
 )
+_CODE = {char: rf"{{\char{ord(char)}}}" for char in '"#$%&<>\\^_{|}~'}
+_CODE |= {"'": r"{\char13}", "`": r"{\char18}", " ": "\\ "}
 _BELOW = "dcb"
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 
@@ -58,6 +60,11 @@ def escaped(text: str) -> str:
     """Text that prints as it reads. A character that the fonts lack prints as [U+4E2D]."""
     spelled = "".join(map(_character, unicodedata.normalize("NFC", text)))
     return _LIGATURE.sub(r"\1{}", spelled)
+
+
+def typewriter(line: str) -> str:
+    """A line of code, for a typewriter font, whose ASCII can be copied out of the PDF."""
+    return "".join(_CODE.get(char) or _character(char) for char in line)
 
 
 def _character(char: str) -> str:

@@ -1,0 +1,1 @@
+"""Many runs on the same splits: comparisons, sweeps and ready-made studies."""

@@ -1,0 +1,44 @@
+"""What the Experiments tab keeps in a workspace."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.errors import require
+from core.experiments.protocols import Protocol
+from core.experiments.studies import Study
+from core.export.commands import parse_learner
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An experiment as it stands in the form, which need not be able to run."""
+
+    sources: tuple[str, ...]  # by name
+    learners: tuple[str, ...]
+    protocol: Protocol
+    vary: tuple[str, ...] = ()  # as in "k=1,3,5"
+
+    def check(self) -> None:
+        for text in self.learners:
+            parse_learner(text)
+
+
+@dataclass(frozen=True, eq=False)
+class Notebook:
+    draft: Draft
+    studies: tuple[Study, ...]
+    shown: int = 0  # counting through the experiments of all the studies
+
+
+def as_one(studies: tuple[Study, ...]) -> Study:
+    outcomes = tuple(outcome for study in studies for outcome in study.outcomes)
+    return Study(studies[0].title if len(studies) == 1 else "Experiments", outcomes)
+
+
+def study_in_workspace(path: Path) -> Study:
+    from core.saving.workspaces import load_workspace
+
+    tab = load_workspace(path, {"experiments": Notebook}).tabs.get("experiments")
+    studies = tab.state.studies if tab else ()
+    require(studies, f"{path} holds no experiments. Run some in the Experiments tab, and save it.")
+    return as_one(studies)

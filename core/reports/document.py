@@ -1,0 +1,180 @@
+"""What a report says, in order, whatever its format. It holds measured facts and no discussion."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from core.experiments.commands import commands
+from core.experiments.measures import MEASURES
+from core.experiments.outcome import Outcome
+from core.experiments.pairs import Pair, pairs_across, pairs_within
+from core.experiments.studies import Study
+from core.export.commands import parse_learner
+from core.export.tables import Cell, Table
+from core.reports import tables
+from core.reports.charts import Chart, charts, overview_chart
+from core.sources import Source
+from core.words import counted
+
+MOST_VERDICTS = 10  # beyond this a matrix stands for them, and they move to the appendix
+MOST_SPLITS = 30
+MOST_LINES = 400  # of a model or of predictions; the CSV files and model commands have the rest
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Code(NamedTuple):
+    text: str
+
+
+Block = str | Heading | Code | Table | Chart
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: Sequence[Block]
+
+
+class Document(NamedTuple):
+    title: str
+    abstract: str
+    sections: Sequence[Section]
+    appendices: Sequence[Section]
+
+
+def document(study: Study) -> Document:
+    outcomes = study.outcomes
+    used = (source for outcome in outcomes for source in outcome.experiment.sources)
+    sources = [
+        *{(of.name, of.holdout, of.train.options, len(of.all_rows)): of for of in used}.values()
+    ]
+    runs = sum(len(outcome.runs) for outcome in outcomes)
+    abstract = (
+        f"{counted(len(outcomes), 'experiment')} on {counted(len(sources), 'data set')}, "
+        f"{counted(runs, 'run')} in all. Within an experiment, every learner has the same training "
+        f"and test rows. The baseline always predicts the commonest training class. "
+        f"{tables.SUMMARY_NOTE}"
+    )
+    results = [Section(of.experiment.heading, list(_results(of))) for of in outcomes]
+    appendices = [
+        Section("Every verdict", [block for of in outcomes for block in _verdicts(of)]),
+        Section("Settings", list(_settings(outcomes))),
+        Section("Commands that reproduce the results", list(_commands(outcomes))),
+    ]
+    sections = [Section("Data", list(_data(sources))), *results]
+    return Document(study.title, abstract, sections, [of for of in appendices if of.blocks])
+
+
+def summary_tables(outcome: Outcome, source: int) -> Iterator[Table]:
+    """Scores and costs apart, since together they are wider than a page."""
+    name, splits = outcome.experiment.source_names[source], outcome.experiment.splits[source]
+    costs = [measure for measure in outcome.measures if measure.key in tables.COSTS]
+    scores = [measure for measure in outcome.measures if measure not in costs]
+    yield tables.summary_table(outcome, source, scores, f"Scores on {name}")
+    yield tables.summary_table(outcome, source, costs, f"Size, time and work on {name}")
+    lists_splits = splits.protocol.kind != "leave-one-out" and 1 < len(splits) <= MOST_SPLITS
+    if lists_splits and not outcome.experiment.axes:
+        yield tables.split_table(outcome, source)
+
+
+def _data(sources: Sequence[Source]) -> Iterator[Block]:
+    rows: list[list[Cell]] = []
+    for source in sources:
+        train, test = source.split.train, source.split.test
+        schema, numeric = train.schema, int(train.schema.is_numeric.sum())
+        counts = [len(train), len(test or ()), numeric, len(schema.features) - numeric]
+        rows.append([source.name, *counts, schema.target or tables.NONE, len(schema.classes)])
+    headers = [
+        "Data set",
+        "Training rows",
+        "Test rows",
+        "Numeric",
+        "Categorical",
+        "Class",
+        "Classes",
+    ]
+    yield Table(headers, rows, "The data sets, with their columns of each kind")
+    yield from (f"{source.name}: {notice}" for source in sources for notice in source.notices)
+
+
+def _results(outcome: Outcome) -> Iterator[Block]:
+    experiment = outcome.experiment
+    charted = [outcome.measures[0], *(MEASURES[key] for key in experiment.also_charted)]
+    several = len(experiment.sources) > 1
+    is_survey = several and not experiment.axes
+    if experiment.axes:
+        varied = " and ".join(axis.name for axis in experiment.axes)
+        yield f"Varying {varied} in: {'; '.join(experiment.learner_names)}."
+    yield from outcome.notices
+    if is_survey:
+        yield from (overview_chart(outcome, measure) for measure in charted)
+        yield tables.overview_table(outcome, charted[0])
+        yield from _significance(pairs_across(outcome), adjusted=False)
+    for source, name in enumerate(experiment.source_names):
+        yield from [Heading(name)] * several
+        yield f"Method: {experiment.method(source)}; seed {experiment.protocol.seed}."
+        if len(experiment.variants) > 1:
+            drawn = charted[:1] if is_survey else charted
+            yield from (charts(outcome, source, measure)[0] for measure in drawn)
+        yield from summary_tables(outcome, source)
+        yield from _significance(pairs_within(outcome, source))
+        if experiment.shows_models:
+            yield from _models(outcome, source)
+
+
+def _significance(pairs: Sequence[Pair], adjusted: bool = True) -> Iterator[Table]:
+    if pairs:
+        table = tables.pair_table if len(pairs) <= MOST_VERDICTS else tables.pair_matrix
+        yield table(pairs, adjusted)
+
+
+def _verdicts(outcome: Outcome) -> Iterator[Block]:
+    names = outcome.experiment.source_names
+    families = [(name, pairs_within(outcome, source), True) for source, name in enumerate(names)]
+    for name, pairs, adjusted in [
+        ("across the data sets", pairs_across(outcome), False),
+        *families,
+    ]:
+        if len(pairs) > MOST_VERDICTS:
+            yield Heading(f"{outcome.experiment.heading}: {name}")
+            yield tables.pair_table(pairs, adjusted)
+
+
+def _models(outcome: Outcome, source: int) -> Iterator[Block]:
+    groups = outcome.groups[source]
+    if not outcome.experiment.clusters:
+        yield tables.class_table(outcome, source)
+    for group in groups:
+        if lines := group.runs and group.runs[0].model_text.splitlines():
+            yield f"The model of {group.label}:"
+            rest = [f"… and {counted(len(lines) - MOST_LINES, 'more line')}"]
+            yield Code("\n".join(lines[:MOST_LINES] + rest * (len(lines) > MOST_LINES)))
+    if len(outcome.experiment.learner_names) > 1 and not outcome.experiment.clusters:
+        table = tables.prediction_table(outcome, source)
+        yield Table(table.headers, table.rows[:MOST_LINES], table.title)
+        if len(table.rows) > MOST_LINES:
+            yield f"All {len(table.rows):,} predictions are in the CSV file."
+
+
+def _settings(outcomes: Sequence[Outcome]) -> Iterator[Block]:
+    yield "Every setting of each learner, before a sweep changes one."
+    texts = (text for outcome in outcomes for text in outcome.experiment.learner_texts)
+    for text in dict.fromkeys(texts):
+        settings = parse_learner(text)[1]
+        values = [
+            f"{option.flag[2:]}={option.text(getattr(settings, option.name))}"
+            for option in settings.options()
+            if option.applies_to(settings) and option.name != "seed"
+        ]
+        yield f"{text}: {', '.join(values)}."
+
+
+def _commands(outcomes: Sequence[Outcome]) -> Iterator[Block]:
+    yield (
+        "The seed fixes the splits and is each learner's first seed; further seeds count up from "
+        "it. Only the times differ from one machine to another."
+    )
+    for outcome in outcomes:
+        yield f"{outcome.experiment.heading}:"
+        yield Code("\n".join(commands(outcome.experiment)))

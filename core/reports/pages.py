@@ -1,0 +1,103 @@
+"""Fill the HTML and LaTeX templates. Each escapes every value unless told that it is markup."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from core.export import latex
+from core.export.tables import Table, cell_text
+from core.files import resource_file
+from core.reports.charts import Chart
+from core.reports.document import Block, Document
+from core.reports.layout import on_page
+from core.reports.shapes import DASH, Drawing, channels
+
+ROWS_ON_A_PAGE = 30
+WRAP_AT = 50  # characters in a table's first column
+
+
+def as_html(document: Document) -> str:
+    """One page that needs no other file."""
+    return _html().get_template("report.html").render(document=document)
+
+
+def as_svg(drawing: Drawing) -> str:
+    return _html().get_template("figure.svg").render(drawing=drawing)
+
+
+def as_paper(document: Document) -> str:
+    """LaTeX that reads its figures from figures/1.tex, figures/2.tex and so on."""
+    return _tex().get_template("report.tex").render(document=document)
+
+
+def as_picture(drawing: Drawing) -> str:
+    """A figure for pdflatex: vector lines, and words in the paper's own font."""
+    return _tex().get_template("figure.tex").render(drawing=drawing)
+
+
+def _kind(block: Block) -> str:
+    return "chart" if isinstance(block, Chart) else type(block).__name__.lower()
+
+
+def _environment(**options: Any) -> Environment:
+    loader = FileSystemLoader(resource_file("templates"))
+    environment = Environment(
+        loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **options
+    )
+    environment.globals.update(kind=_kind, version=version("ml-lab"), dash=DASH)
+    environment.filters.update(cell=cell_text)
+    return environment
+
+
+@cache
+def _html() -> Environment:
+    environment = _environment(autoescape=True)
+    environment.filters.update(on_page=on_page)
+    return environment
+
+
+@cache
+def _tex() -> Environment:
+    environment = _environment(
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        finalize=lambda value: value if isinstance(value, Markup) else _as_latex(value),
+    )
+    environment.filters.update(
+        row=lambda cells: Markup(latex.row_line(cells)),
+        typewriter=lambda line: Markup(latex.typewriter(line)),
+        channels=channels,
+        is_long=_is_long,
+        first_column=_first_column,
+    )
+    return environment
+
+
+def _as_latex(value: object) -> str:
+    return f"{value:.2f}" if isinstance(value, float) else latex.escaped(str(value))
+
+
+def _widths(table: Table) -> Sequence[int]:
+    columns = zip(table.headers, *table.rows, strict=True)
+    return [max(len(cell_text(cell)) for cell in column) for column in columns]
+
+
+def _is_long(table: Table) -> bool:
+    """Whether it must break over lines or pages. Any other table shrinks to fit, if need be."""
+    return len(table.rows) > ROWS_ON_A_PAGE or _widths(table)[0] > WRAP_AT
+
+
+def _first_column(table: Table) -> Markup:
+    first, *others = _widths(table)
+    if first <= WRAP_AT:
+        return Markup("l")
+    share = max(0.25, 0.97 - sum(0.0095 * width + 0.03 for width in others))
+    return Markup(rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}")

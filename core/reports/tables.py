@@ -1,0 +1,214 @@
+"""An outcome as tables, the same in the window, on the command line and in reports."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from core.evaluation.significance import LEVEL
+from core.experiments.measures import MEASURES, Measure
+from core.experiments.outcome import Group, Outcome, joined
+from core.experiments.pairs import CORRECTED_T, PER_SEED, SIGN, Pair
+from core.experiments.runs import Run
+from core.export.tables import Cell, Table
+from core.words import percent
+
+NONE = "–"  # for a measure that does not apply, or has no run yet
+COSTS = ("size", "seconds", "work")
+SUMMARY_NOTE = (
+    "A ± gives the standard deviation over the runs. Precision and recall are macro averages, "
+    "which count an undefined score as 0."
+)
+
+
+def summary_table(
+    outcome: Outcome, source: int, measures: Sequence[Measure], title: str = ""
+) -> Table:
+    """A row for each variant, with the mean and spread of each measure."""
+    groups = outcome.groups[source]
+    columns = {"Runs": [f"{len(group.runs):,}" for group in groups]}
+    for measure in measures:
+        heading = measure_title(groups, measure)
+        with_unit = measure.key in ("size", "work") and heading == measure.title
+        columns[heading] = [_summary(group, measure, with_unit) for group in groups]
+        if measure.key == "accuracy" and None not in (
+            new := list(map(accuracy_on_new_rows, groups))
+        ):
+            columns["Rows not in training"] = list(map(percent, new))
+    rows = zip(short_labels(outcome), *columns.values(), strict=True)
+    return Table([label_title(outcome), *columns], list(rows), title)
+
+
+def label_title(outcome: Outcome) -> str:
+    experiment = outcome.experiment
+    is_one_learner_swept = experiment.axes and len(experiment.learner_names) == 1
+    return ", ".join(axis.name for axis in experiment.axes) if is_one_learner_swept else "Learner"
+
+
+def short_labels(outcome: Outcome) -> list[str]:
+    """In a sweep of one learner, its values are enough to tell the variants apart."""
+    experiment = outcome.experiment
+    if len(experiment.learner_names) > 1:
+        return [experiment.label(variant) for variant in experiment.variants]
+    return [", ".join(variant.point) or variant.name for variant in experiment.variants]
+
+
+def measure_title(groups: Sequence[Group], measure: Measure) -> str:
+    """Size and work go by what they count, such as "Leaves", if the learners agree on it."""
+    units = {_unit(group, measure) for group in groups} - {""}
+    return units.pop().capitalize() if len(units) == 1 else measure.title
+
+
+def accuracy_on_new_rows(group: Group) -> float | None:
+    """The mean accuracy on test rows that are not also training rows, if some are."""
+    new = [run.scores.on_new_rows for run in group.runs if run.scores]
+    accuracies = [scores.accuracy.part / scores.total for scores in new if scores and scores.total]
+    return fmean(accuracies) if accuracies else None
+
+
+def _unit(group: Group, measure: Measure) -> str:
+    return getattr(group.runs[0], f"{measure.key}_unit", "") if group.runs else ""
+
+
+def _summary(group: Group, measure: Measure, with_unit: bool = False) -> str:
+    if not (spread := group.spread(measure.key)):
+        return NONE
+    if measure.key == "accuracy" and spread.sd is None and (scores := group.tested[0].scores):
+        return str(scores.accuracy)
+    return spread.text(measure) + (f" {_unit(group, measure)}" if with_unit else "")
+
+
+def overview_table(outcome: Outcome, measure: Measure) -> Table:
+    """A row for each variant and a column for each data set."""
+    columns = [
+        [
+            spread.text(measure) if (spread := group.spread(measure.key)) else NONE
+            for group in groups
+        ]
+        for groups in outcome.groups
+    ]
+    rows = list(zip(short_labels(outcome), *columns, strict=True))
+    headers = [label_title(outcome), *outcome.experiment.source_names]
+    return Table(headers, rows, f"{measure.title} on each data set")
+
+
+def split_table(outcome: Outcome, source: int) -> Table:
+    """Each split's accuracy, with its fraction unless it is a mean over seeds."""
+    splits, groups = outcome.experiment.splits[source], outcome.groups[source]
+
+    def accuracy(runs: list[Run]) -> str:
+        if not runs:
+            return NONE
+        ratio = joined(runs).accuracy
+        return str(ratio) if len(runs) == 1 else percent(ratio.value)
+
+    rows = [
+        [splits.name(split), *(accuracy(group.by_split.get(split, [])) for group in groups)]
+        for split in range(len(splits))
+    ]
+    mean = ["Mean", *(_summary(group, MEASURES["accuracy"]) for group in groups)]
+    return Table(["Split", *short_labels(outcome)], [*rows, mean], "Accuracy on each split")
+
+
+def class_table(outcome: Outcome, source: int) -> Table:
+    rows: list[list[Cell]] = []
+    for label, group in zip(short_labels(outcome), outcome.groups[source], strict=True):
+        if group.runs and group.runs[0].scores:
+            scores = joined(group.runs)
+            by_class = zip(scores.classes, scores.per_class, strict=True)
+            rows += [[label, name, str(of.precision), str(of.recall)] for name, of in by_class]
+    headers = [label_title(outcome), "Class", "Precision", "Recall"]
+    return Table(headers, rows, "Precision and recall by class, over all the runs")
+
+
+def prediction_table(outcome: Outcome, source: int) -> Table:
+    """What each learner's first run said of each test row. A star marks a mistake."""
+    test = outcome.experiment.splits[source][0].test
+    assert test is not None
+    name = test.schema.class_name
+    columns = {"Row": test.row_numbers.tolist(), "Actual": list(map(name, test.labels))}
+    for group in outcome.groups[source]:
+        if group.variant.learner and (runs := group.by_split.get(0)) and (scores := runs[0].scores):
+            said = zip(scores.predicted, scores.is_wrong, strict=True)
+            columns[group.label] = [name(label) + " *" * bool(wrong) for label, wrong in said]
+    rows = list(zip(*columns.values(), strict=True))
+    return Table([*columns], rows, "Each prediction (* marks a mistake)")
+
+
+def run_table(outcome: Outcome, runs: Sequence[Run]) -> Table:
+    """A row of plain numbers for each run."""
+    measures = outcome.measures
+    titles = ["Seconds" if measure.key == "seconds" else measure.title for measure in measures]
+    varied = [axis.name for axis in outcome.experiment.axes]
+    headers = ["Learner", *varied, "Split", "Seed", *titles, "Training rows", "Data", "Error"]
+    return Table(headers, _RunRows(outcome, runs), "Every run")
+
+
+class _RunRows(Sequence[Sequence[Cell]]):
+    """Rows are made when they are asked for, since a window shows few of very many."""
+
+    def __init__(self, outcome: Outcome, runs: Sequence[Run]) -> None:
+        self._outcome, self._runs = outcome, runs
+
+    def __len__(self) -> int:
+        return len(self._runs)
+
+    def __getitem__(self, row: Any) -> Any:
+        experiment, run = self._outcome.experiment, self._runs[row]
+        place, variant = run.place, experiment.variants[run.place.variant]
+        values = [getattr(run, measure.key) for measure in self._outcome.measures]
+        return [
+            variant.name,
+            *(variant.point or [""] * len(experiment.axes)),
+            experiment.splits[place.source].name(place.split),
+            variant.seed(place.trial) if variant.learner else "",
+            *("" if value is None else value for value in values),
+            run.train_rows,
+            experiment.source_names[place.source],
+            run.error,
+        ]
+
+
+def p_text(p: float) -> str:
+    return "< 0.0001" if p < 0.0001 else f"{p:.4f}"
+
+
+def p_range(pair: Pair, adjusted: bool) -> str:
+    """With a test for each seed, the lowest and the highest."""
+    values = [each.p_adjusted if adjusted else each.p for each in pair.per_seed or [pair]]
+    return " to ".join(dict.fromkeys(map(p_text, (min(values), max(values)))))
+
+
+def tests_used(pairs: Sequence[Pair], adjusted: bool = True) -> str:
+    used = dict.fromkeys(pair.test for pair in pairs)
+    tests = "; ".join(test for test in used if test + PER_SEED not in used)
+    holm = "Holm's correction over the pairs" if adjusted else "not corrected for many pairs"
+    return f"Significance at {LEVEL}: {tests}; {holm}"
+
+
+def pair_table(pairs: Sequence[Pair], adjusted: bool = True) -> Table:
+    columns = {"Verdict": [pair.verdict for pair in pairs]}
+    if {pair.test for pair in pairs} == {SIGN, CORRECTED_T}:
+        columns["Test"] = ["sign" if pair.test == SIGN else "corrected t" for pair in pairs]
+    columns["p"] = [p_range(pair, adjusted=False) for pair in pairs]
+    if adjusted:
+        columns["p (Holm)"] = [p_range(pair, adjusted=True) for pair in pairs]
+    rows = list(zip(*columns.values(), strict=True))
+    return Table([*columns], rows, tests_used(pairs, adjusted))
+
+
+def pair_matrix(pairs: Sequence[Pair], adjusted: bool = True) -> Table:
+    """Many pairs at a glance."""
+    leads = {}
+    for pair in pairs:
+        star = "*" * pair.is_significant
+        for first, second, sign in ((pair.a, pair.b, 1), (pair.b, pair.a, -1)):
+            leads[first, second] = f"{sign * pair.difference * 100 + 0.0:+.1f}{star}"
+    names = list(dict.fromkeys(first for first, _ in leads))
+    numbers = [f"({number})" for number in range(1, len(names) + 1)]
+    rows = [
+        [f"{number} {name}", *(leads.get((name, other), "") for other in names)]
+        for number, name in zip(numbers, names, strict=True)
+    ]
+    by_seeds = ", or is so for most seeds" if any(pair.per_seed for pair in pairs) else ""
+    title = f"The row's lead over the column, in points of accuracy (* is significant{by_seeds})"
+    return Table(["Learner", *numbers], rows, f"{title}. {tests_used(pairs, adjusted)}")
