@@ -1,0 +1,92 @@
+"""Evolved decision trees, as a learner."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from core.dataset import Dataset
+from core.evolution.cleanup import cleaned
+from core.evolution.genome import Node
+from core.evolution.loop import Evolution
+from core.evolution.settings import EvolutionSettings
+from core.evolution.snapshots import Census, Improvement
+from core.learners import Learner
+from core.trees.model import TreeModel
+from core.words import counted, listed
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EvolvedTree(TreeModel):
+    fitness: float
+    generations: int
+    best_generation: int
+    trees_scored: int
+
+    @property
+    def work(self) -> dict[str, int]:
+        return {
+            "trees scored": self.trees_scored,
+            "generations": self.generations,
+            "best generation": self.best_generation,
+        }
+
+    def summary(self) -> dict[str, Any]:
+        work = {name.replace(" ", "_"): count for name, count in self.work.items()}
+        return {**super().summary(), "fitness": self.fitness, **work}
+
+
+def fit(data: Dataset, settings: EvolutionSettings) -> EvolvedTree:
+    evolution = Evolution(data, settings)
+    (last,) = deque(evolution.run(), maxlen=1)
+    return best_model(evolution, last.census, last.champion)
+
+
+def best_model(evolution: Evolution, census: Census, champion: Improvement) -> EvolvedTree:
+    """The result of a run that ends at this generation: the best tree ever seen, cleaned up."""
+    (found,) = champion.forest.trees(evolution.space, [0])
+    tree = found
+    if evolution.settings.clean_up:
+        tree = cleaned(found, evolution.space, evolution.fitness)
+    removed = counted(found.splits - tree.splits, "split")
+    notices = () if tree is found else (f"The clean-up removed {removed} from the best tree.",)
+    return model_of(tree, evolution, census, champion.generation, notices)
+
+
+def model_of(
+    tree: Node, evolution: Evolution, census: Census, found_in: int, notices: tuple[str, ...]
+) -> EvolvedTree:
+    return EvolvedTree(
+        schema=evolution.space.data.schema,
+        notices=(*_notices(evolution), *notices),
+        tree=evolution.space.as_tree(tree),
+        fitness=evolution.fitness.of([tree])[0],
+        generations=census.generation,
+        best_generation=found_in,
+        trees_scored=census.trees_scored,
+    )
+
+
+def _notices(evolution: Evolution) -> Iterator[str]:
+    settings, data = evolution.settings, evolution.space.data
+    if settings.greedy:
+        yield "Greedy help is on: the first trees are grown top-down, and gain suggests tests."
+    if settings.fitness == "recall" and len(evolution.space.bits.classes) == 2:
+        yield (
+            "One leaf that always says the positive class has perfect recall. "
+            "F1 also counts the false alarms."
+        )
+    asked = {question.column for question in evolution.space.questions}
+    unasked = (column for column in range(len(data.schema.names)) if column not in asked)
+    too_wide = [
+        data.schema.names[column]
+        for column in unasked
+        if not data.schema.is_numeric[column] and len(set(data.cells[:, column])) > 1
+    ]
+    if too_wide:
+        yield f"Left out, with too many values for a branch each: {listed(too_wide)}."
+
+
+LEARNER = Learner(
+    "evolve", "Evolved tree", EvolutionSettings, EvolvedTree, fit, is_random=lambda settings: True
+)

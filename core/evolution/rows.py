@@ -1,0 +1,45 @@
+"""Sets of training rows as Python integers, a bit for each row."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.arrays import Bools, Ints
+
+Words = NDArray[np.uint64]
+WORD = 64
+
+
+class RowBits:
+    """Gives each class a run of whole words, so that one pass counts the rows of every class.
+
+    Counts are listed for `classes`, which are those that the rows really have.
+    """
+
+    def __init__(self, labels: Ints) -> None:
+        self.classes, counts = np.unique(labels, return_counts=True)
+        words = -(-counts // WORD)
+        self.words = int(words.sum())
+        self.first_words = np.cumsum(words) - words
+        self._order = np.argsort(labels, kind="stable")
+        gaps = self.first_words * WORD - (np.cumsum(counts) - counts)
+        self._places = np.arange(len(labels)) + np.repeat(gaps, counts)
+        self.everything = self.of(np.ones(len(labels), dtype=bool))
+        few = len(self.classes) <= 4  # beyond that, numpy is the quicker
+        self._class_sets = [self.of(labels == label) for label in self.classes] if few else []
+
+    def of(self, chosen: Bools) -> int:
+        """The set of the rows for which `chosen` (rows,) is true."""
+        bits = np.zeros(self.words * WORD, dtype=bool)
+        bits[self._places] = chosen[self._order]
+        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+
+    def as_words(self, rows: int) -> Words:
+        return np.frombuffer(rows.to_bytes(self.words * WORD // 8, "little"), dtype="<u8")
+
+    def count(self, rows: int) -> list[int]:
+        """How many of the rows each class has."""
+        if self._class_sets:
+            return [(rows & members).bit_count() for members in self._class_sets]
+        in_word = np.bitwise_count(self.as_words(rows))
+        counts: list[int] = np.add.reduceat(in_word, self.first_words, dtype=np.int64).tolist()
+        return counts

@@ -1,0 +1,111 @@
+"""The training rows as trees see them: regions, which tests divide into smaller regions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from core.dataset import Dataset
+from core.evolution.gains import Gains
+from core.evolution.genome import Node, Path, leaf
+from core.evolution.questions import list_questions
+from core.evolution.rows import RowBits
+from core.evolution.settings import EvolutionSettings
+from core.trees.tree import LEAF, Tree
+
+MEMORY_BYTES = 48 * 2**20
+MOST_REGIONS = 80_000
+
+
+class Region(dict[int, list["Region"]]):
+    """A set of rows. `region[question]` is the region of each branch, worked out on first use.
+
+    Related trees ask the same tests of the same rows again and again, so most are looked up.
+    """
+
+    __slots__ = ("_shortlist", "_space", "counts", "leaf", "rows")
+
+    def __init__(self, space: "Space", rows: int) -> None:
+        self._space, self.rows = space, rows
+        self.counts = counts = space.bits.count(rows)
+        self.leaf = leaf(sum(counts) - max(counts))
+        self._shortlist: list[int] | None = None
+
+    def __missing__(self, question: int) -> list["Region"]:
+        parts = self[question] = self._space.divide(self.rows, question)
+        return parts
+
+    @property
+    def majority(self) -> int:
+        """A place in `counts`. The earlier class wins a tie."""
+        return self.counts.index(max(self.counts))
+
+    def is_divided_by(self, question: int) -> bool:
+        return all(part.rows != self.rows for part in self[question])
+
+    def best_question(self, luck: float = 0.0) -> int | None:
+        """The test with the most gain or, as `luck` nears 1, one of the next best."""
+        if self._shortlist is None:
+            ranked = self._space.gains.shortlist(self.rows, self.counts) if self.leaf.errors else []
+            self._shortlist = ranked
+        if not self._shortlist:
+            return None
+        question = self._shortlist[int(luck**2 * len(self._shortlist))]
+        return question if self.is_divided_by(question) else None
+
+
+class Space:
+    """The tests and a bounded memory of regions. What it remembers changes speed, never results."""
+
+    def __init__(self, data: Dataset, settings: EvolutionSettings) -> None:
+        self.data = data
+        self.bits = RowBits(data.labels)
+        self.questions = list_questions(data, self.bits, settings)
+        self.root = Region(self, self.bits.everything)
+        self._regions: dict[int, Region] = {}
+        self._room = min(MOST_REGIONS, MEMORY_BYTES // (16 * self.bits.words))
+        self._parts_made = 0
+
+    @cached_property
+    def gains(self) -> Gains:
+        return Gains(self.questions, self.bits)
+
+    def divide(self, rows: int, question: int) -> list[Region]:
+        if self._parts_made > self._room:
+            self.forget()
+        parts = []
+        for part in self.questions[question].divide(rows):
+            if (region := self._regions.get(part)) is None:
+                region = self._regions[part] = Region(self, part)
+            parts.append(region)
+        self._parts_made += len(parts)
+        return parts
+
+    def forget(self) -> None:
+        for region in (self.root, *self._regions.values()):
+            region.clear()
+        self._regions.clear()
+        self._parts_made = 0
+
+    def walk(self, tree: Node) -> Iterator[tuple[Node, Region, Path]]:
+        """Every node, level by level."""
+        queue: list[tuple[Node, Region, Path]] = [(tree, self.root, ())]
+        for node, region, path in queue:
+            yield node, region, path
+            for branch, child in enumerate(node.children):
+                queue.append((child, region[node.question][branch], (*path, branch)))
+
+    def as_tree(self, genome: Node) -> Tree:
+        """The genome as the lab's Tree. A branch without rows predicts what its parent does."""
+        schema = self.data.schema
+        tests, regions = [], []
+        for node, region, _ in self.walk(genome):
+            question = self.questions[node.question] if node.children else None
+            tests.append(question.node_test(region.rows, schema) if question else LEAF)
+            regions.append(region)
+        counts = np.zeros((len(tests), len(schema.classes)), dtype=np.int64)
+        counts[:, self.bits.classes] = [region.counts for region in regions]
+        tree = Tree.from_tests(schema, tests, counts, majority := counts.argmax(axis=1))
+        prediction = np.where(counts.any(axis=1), majority, majority[tree.parent])
+        return replace(tree, prediction=prediction)
