@@ -15,24 +15,26 @@ FEWEST_DIFFERENCES = 6  # five out of five one way still gives p = 0.0625
 DECIMALS = 12  # accuracies that agree this far are equal
 
 
-def sign_test(wins: int, losses: int) -> float:
-    """The chance of so uneven a count from a fair coin.
+def mcnemar(wins: int, losses: int) -> float:
+    """The exact test, on the counts of rows that only one learner, or only the other, gets right.
 
-    On the rows that only one of two learners gets right, this is the exact McNemar test.
+    It gives the chance of so uneven a count from a fair coin.
     """
     fewer, more = sorted((wins, losses))
     return min(1.0, 2 * _incomplete_beta(more, fewer + 1, 0.5)) if more else 1.0
 
 
-def corrected_t_test(differences: Floats, test_to_train: float) -> float:
-    """Nadeau and Bengio's paired t-test. The differences, one for each split, must vary.
+def corrected_t_test(differences: Floats, test_to_train: float, test_rows: int) -> float:
+    """Nadeau and Bengio's paired t-test, on a difference in accuracy for each of several splits.
 
     Splits share training rows, so the plain test understates the variance. The correction adds
-    the ratio of test rows to training rows to its factor of 1/n.
+    the ratio of test rows to training rows to its factor of 1/n. If the differences happen to be
+    equal, t would be infinite: their variance is then taken as binomial, over `test_rows`.
     """
-    count = len(differences)
-    variance = (1 / count + test_to_train) * differences.var(ddof=1)
-    t_squared, freedom = float(differences.mean() ** 2 / variance), count - 1
+    count, mean = len(differences), float(differences.mean())
+    share = (abs(mean) * test_rows + 0.5) / (test_rows + 1)
+    variance = differences.var(ddof=1) if np.ptp(differences) else share * (1 - share) / test_rows
+    t_squared, freedom = mean**2 / float((1 / count + test_to_train) * variance), count - 1
     return _incomplete_beta(freedom / 2, 0.5, freedom / (freedom + t_squared))
 
 

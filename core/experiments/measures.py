@@ -59,5 +59,7 @@ class Spread(NamedTuple):
     def text(self, measure: Measure) -> str:
         """'81.5% ± 4.2%'."""
         mean = measure.text(self.mean)
-        is_worth_saying = self.sd or (self.sd == 0 and measure.is_share)
+        is_worth_saying = self.sd is not None and (
+            measure.is_share or measure.text(self.sd) != measure.text(0)
+        )
         return f"{mean} ± {measure.text(self.sd or 0)}" if is_worth_saying else mean

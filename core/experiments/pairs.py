@@ -18,8 +18,8 @@ from core.words import counted
 MCNEMAR = "exact McNemar test"
 MCNEMAR_APPROXIMATE = "McNemar test (approximate for leave-one-out)"
 CORRECTED_T = "Nadeau–Bengio corrected t-test"
-SIGN = "sign test (the differences do not vary)"
 WILCOXON = "Wilcoxon signed-rank test"
+NO_VARIANCE = ", with a binomial variance where the differences do not vary"
 PER_SEED = ", per seed"
 
 
@@ -141,7 +141,7 @@ def _mcnemar(a: Group, b: Group, trial: int) -> Iterator[Pair]:
             b.label,
             MCNEMAR_APPROXIMATE if a.leaves_one_out else MCNEMAR,
             (wins - losses) / first.total,
-            significance.sign_test(wins, losses),
+            significance.mcnemar(wins, losses),
             undecidable=_too_few(a.label, b.label, differences, "test row"),
             only_right=(wins, losses),
         )
@@ -164,13 +164,14 @@ def _over_splits(a: Group, b: Group, splits: Splits) -> Iterator[Pair]:
         return
     noun = "fold" if splits.protocol.kind == "folds" else "split"
     pair = Pair(a.label, b.label, CORRECTED_T, round(float(differences.mean()), DECIMALS), 1.0)
-    if np.ptp(differences):
-        yield replace(pair, p=significance.corrected_t_test(differences, splits.test_to_train))
-    else:  # t would be infinite, however few the splits
-        count = int(np.count_nonzero(differences))
-        few = _too_few(a.label, b.label, differences, noun)
-        test = SIGN if count > 1 else CORRECTED_T
-        yield replace(pair, test=test, p=significance.sign_test(count, 0), undecidable=few)
+    if len(differences) == 1:
+        few = f"{a.label} and {b.label} have finished only one {noun}: too few to test."
+        yield replace(pair, undecidable=few)
+    elif not differences.any():
+        yield replace(pair, undecidable=_too_few(a.label, b.label, differences, noun))
+    else:
+        p = significance.corrected_t_test(differences, splits.test_to_train, splits.test_rows(0))
+        yield replace(pair, p=p, test=CORRECTED_T + ("" if np.ptp(differences) else NO_VARIANCE))
 
 
 def _accuracy_by_split(group: Group) -> dict[int, float]:

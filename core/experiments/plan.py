@@ -58,6 +58,7 @@ class Experiment:
     protocol: Protocol = field(default_factory=Protocol)
     axes: tuple[Axis, ...] = ()
     title: str = ""
+    nicknames: tuple[str, ...] = ()  # short names for the learners, if wished
     shows_models: bool = False  # keep the first run's model and predictions for the report
     also_charted: tuple[str, ...] = ()  # measures that the report draws beside the main one
 
@@ -73,7 +74,7 @@ class Experiment:
 
     @cached_property
     def learner_names(self) -> list[str]:
-        return _told_apart(self.learner_texts)
+        return _told_apart([*self.nicknames] or self.learner_texts)
 
     @cached_property
     def clusters(self) -> bool:
@@ -135,6 +136,7 @@ class Experiment:
         """Refuse an experiment that cannot run, before any time is spent on it."""
         require(self.sources, "Choose at least one data set.")
         require(self.learner_texts, "Choose at least one learner.")
+        require(len(self.learner_names) == len(self.learner_texts), "Give each learner a nickname.")
         names = [axis.name for axis in self.axes]
         require(len(set(names)) == len(names) <= 2, "Vary one setting, or two different ones.")
         require(all(axis.values for axis in self.axes), "A varied setting needs values.")

@@ -82,7 +82,7 @@ def _one_tree(source: Source, seed: int) -> Iterator[Experiment]:
 
 def _perceptron(source: Source, seed: int) -> Iterator[Experiment]:
     once = _one_split(source, seed)
-    title = f"The perceptron's features, weights and score on unseen images: {source.name}"
+    title = f"The perceptron on unseen images: {source.name}"
     yield Experiment((source,), ("perceptron",), once, title=title, shows_models=True)
     within_training = _folds([source], 5, seed).but(rows="training", seeds=2)
     for subject, axis, charted in (
@@ -91,19 +91,26 @@ def _perceptron(source: Source, seed: int) -> Iterator[Experiment]:
     ):
         title = f"The perceptron's {subject}: {source.name}"
         axes = (Axis.parse(axis),)
-        yield Experiment((source,), ("perceptron",), within_training, axes, title, False, charted)
+        yield Experiment(
+            (source,), ("perceptron",), within_training, axes, title, also_charted=charted
+        )
 
 
 def _trees(sources: Sequence[Source], seed: int) -> Iterator[Experiment]:
-    grown = [
-        f"tree --criterion {criterion}{pruning}"
+    learners = {
+        criterion + name: f"tree --criterion {criterion}{flags}"
         for criterion in GAIN_CRITERIA
-        for pruning in ("", " --prune chi2")
-    ]
+        for name, flags in (("", ""), (", pruned", " --prune chi2"))
+    } | {"evolved": "evolve"}
     on_test_rows = Protocol(kind="test", seeds=5, seed=seed)
-    protocol = on_test_rows if all(map(has_test_rows, sources)) else _folds(sources, 10, seed)
-    title = "Three gain criteria, with and without pruning, against evolution"
-    yield Experiment(tuple(sources), (*grown, "evolve"), protocol, (), title, False, ("size",))
+    yield Experiment(
+        tuple(sources),
+        tuple(learners.values()),
+        on_test_rows if all(map(has_test_rows, sources)) else _folds(sources, 10, seed),
+        title="Three gain criteria, pruned or not, against evolution",
+        nicknames=tuple(learners),
+        also_charted=("size",),
+    )
 
 
 def _ga(sources: Sequence[Source], seed: int) -> Iterator[Experiment]:
@@ -119,7 +126,7 @@ def _ga(sources: Sequence[Source], seed: int) -> Iterator[Experiment]:
         ("Run length", "size", "generations=5,20,50,200,500"),
     ):
         varied, also = tuple(map(Axis.parse, axes)), (charted,) if charted else ()
-        yield Experiment(tuple(sources), (TEXTBOOK_GA,), protocol, varied, title, False, also)
+        yield Experiment(tuple(sources), (TEXTBOOK_GA,), protocol, varied, title, also_charted=also)
 
 
 def _schema(source: Source) -> Schema:

@@ -68,10 +68,14 @@ def charts(outcome: Outcome, source: int, measure: Measure) -> list[Chart]:
     """The charts that suit one data set's results, the most telling first."""
     experiment, groups = outcome.experiment, outcome.groups[source]
     what = measure_title(groups, measure)
-    title = f"{what} on {experiment.source_names[source]}"
+    against = " and ".join(axis.name for axis in experiment.axes)
+    title = (
+        f"{what}{f' against {against},' if against else ''} on {experiment.source_names[source]}"
+    )
     chart = Chart(title, _key(groups, measure), measure, what)
     marks = [_mark(group, measure) for group in groups]
-    dots = DotPlot(**vars(chart), rows=list(zip(short_labels(outcome), marks, strict=True)))
+    rows = zip(short_labels(outcome), marks, strict=True)
+    dots = DotPlot(**vars(chart), rows=[row for row in rows if row[1] or row[0] != BASELINE])
     if not experiment.axes:
         return [dots]
     curves = _curves(chart, outcome, groups)

@@ -13,10 +13,11 @@ from core.export.tables import Cell, Table
 from core.reports import tables
 from core.reports.charts import Chart, charts, overview_chart
 from core.sources import Source
-from core.words import counted
+from core.words import counted, listed
 
 MOST_VERDICTS = 10  # beyond this a matrix stands for them, and they move to the appendix
 MOST_SPLITS = 30
+SHORT_MODEL = 25  # lines
 MOST_LINES = 400  # of a model or of predictions; the CSV files and model commands have the rest
 
 
@@ -58,6 +59,7 @@ def document(study: Study) -> Document:
     )
     results = [Section(of.experiment.heading, list(_results(of))) for of in outcomes]
     appendices = [
+        Section("Models and predictions", list(_listings(outcomes))),
         Section("Every verdict", [block for of in outcomes for block in _verdicts(of)]),
         Section("Settings", list(_settings(outcomes))),
         Section("Commands that reproduce the results", list(_commands(outcomes))),
@@ -103,9 +105,8 @@ def _results(outcome: Outcome) -> Iterator[Block]:
     charted = [outcome.measures[0], *(MEASURES[key] for key in experiment.also_charted)]
     several = len(experiment.sources) > 1
     is_survey = several and not experiment.axes
-    if experiment.axes:
-        varied = " and ".join(axis.name for axis in experiment.axes)
-        yield f"Varying {varied} in: {'; '.join(experiment.learner_names)}."
+    varied = " and ".join(axis.name for axis in experiment.axes)
+    sweep = f" Varied: {varied}, in {listed(experiment.learner_texts)}." if varied else ""
     yield from outcome.notices
     if is_survey:
         yield from (overview_chart(outcome, measure) for measure in charted)
@@ -113,14 +114,15 @@ def _results(outcome: Outcome) -> Iterator[Block]:
         yield from _significance(pairs_across(outcome), adjusted=False)
     for source, name in enumerate(experiment.source_names):
         yield from [Heading(name)] * several
-        yield f"Method: {experiment.method(source)}; seed {experiment.protocol.seed}."
+        yield f"Method: {experiment.method(source)}; seed {experiment.protocol.seed}.{sweep}"
         if len(experiment.variants) > 1:
             drawn = charted[:1] if is_survey else charted
             yield from (charts(outcome, source, measure)[0] for measure in drawn)
         yield from summary_tables(outcome, source)
         yield from _significance(pairs_within(outcome, source))
         if experiment.shows_models:
-            yield from _models(outcome, source)
+            yield from [] if experiment.clusters else [tables.class_table(outcome, source)]
+            yield from _models(outcome, source, long=False)
 
 
 def _significance(pairs: Sequence[Pair], adjusted: bool = True) -> Iterator[Table]:
@@ -141,33 +143,47 @@ def _verdicts(outcome: Outcome) -> Iterator[Block]:
             yield tables.pair_table(pairs, adjusted)
 
 
-def _models(outcome: Outcome, source: int) -> Iterator[Block]:
-    groups = outcome.groups[source]
-    if not outcome.experiment.clusters:
-        yield tables.class_table(outcome, source)
-    for group in groups:
-        if lines := group.runs and group.runs[0].model_text.splitlines():
-            yield f"The model of {group.label}:"
+def _models(outcome: Outcome, source: int, long: bool) -> Iterator[Block]:
+    """Short models stand with their results; long ones, and predictions, in an appendix."""
+    experiment = outcome.experiment
+    for group in outcome.groups[source]:
+        lines = group.runs[0].model_text.splitlines() if group.runs else []
+        if lines and (len(lines) > SHORT_MODEL) == long:
             rest = [f"… and {counted(len(lines) - MOST_LINES, 'more line')}"]
+            yield f"The model of {group.label}:"
             yield Code("\n".join(lines[:MOST_LINES] + rest * (len(lines) > MOST_LINES)))
-    if len(outcome.experiment.learner_names) > 1 and not outcome.experiment.clusters:
+        elif lines and not long:
+            yield f"The model of {group.label} is in the appendix."
+    if long and len(experiment.learner_names) > 1 and not experiment.clusters:
         table = tables.prediction_table(outcome, source)
         yield Table(table.headers, table.rows[:MOST_LINES], table.title)
         if len(table.rows) > MOST_LINES:
             yield f"All {len(table.rows):,} predictions are in the CSV file."
 
 
+def _listings(outcomes: Sequence[Outcome]) -> Iterator[Block]:
+    for outcome in outcomes:
+        for source in range(len(outcome.experiment.sources) * outcome.experiment.shows_models):
+            if blocks := list(_models(outcome, source, long=True)):
+                yield from (Heading(outcome.experiment.heading), *blocks)
+
+
 def _settings(outcomes: Sequence[Outcome]) -> Iterator[Block]:
     yield "Every setting of each learner, before a sweep changes one."
-    texts = (text for outcome in outcomes for text in outcome.experiment.learner_texts)
-    for text in dict.fromkeys(texts):
+    experiments = [outcome.experiment for outcome in outcomes]
+    named = (
+        pair for of in experiments for pair in zip(of.learner_names, of.learner_texts, strict=True)
+    )
+    for name, text in dict.fromkeys(named):
         settings = parse_learner(text)[1]
         values = [
             f"{option.flag[2:]}={option.text(getattr(settings, option.name))}"
             for option in settings.options()
-            if option.applies_to(settings) and option.name != "seed"
+            if option.applies_to(settings)
+            and option.name != "seed"
+            and getattr(settings, option.name) != ""
         ]
-        yield f"{text}: {', '.join(values)}."
+        yield f"{name if name == text else f'{name} ({text})'}: {', '.join(values)}."
 
 
 def _commands(outcomes: Sequence[Outcome]) -> Iterator[Block]:

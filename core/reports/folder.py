@@ -60,7 +60,7 @@ def report_files(study: Study) -> Iterator[tuple[str, str]]:
         yield f"figures/{number}.svg", pages.as_svg(drawing)
     for number, outcome in enumerate(study.outcomes, 1):
         words = re.findall("[a-z0-9]+", outcome.experiment.heading.lower())
-        stem = "-".join([f"{number:02}", *words])[:40].rstrip("-")
+        stem = "-".join([f"{number:02}", *words, ""])[:48].rsplit("-", 1)[0]
         for name, table in _spreadsheets(outcome):
             # The byte-order mark tells Excel that the text is UTF-8.
             text = as_csv(table)

@@ -25,7 +25,7 @@ _MARKERS = (
 def on_page(chart: Chart) -> Drawing:
     """The chart at the size that a report gives it."""
     rows = len(chart.rows) if isinstance(chart, DotPlot | HeatMap) else 0
-    return draw(chart, Drawing(PAGE_WIDTH, min(28 * rows + 64, 800) if rows else 280))
+    return draw(chart, Drawing(PAGE_WIDTH, min(28 * rows + 64, 800) if rows else 250))
 
 
 def draw(chart: Chart, blank: Drawing) -> Drawing:
@@ -251,7 +251,7 @@ def _draw_heat(chart: HeatMap, drawing: Drawing) -> None:
                 _draw_cell(
                     drawing, Spot(*box, tip, _typical(mark)), chart.measure.text(mark.mean), fill
                 )
-    names = [drawing.fitted(name, max(wide + GAP, 4 * font)) for name in chart.columns]
+    names = [drawing.fitted(name, max(wide - GAP, 4 * font)) for name in chart.columns]
     labels = [(left + (column + 0.5) * wide, name) for column, name in enumerate(names)]
     _label_bottom(drawing, labels, bottom, chart.x_title, (left + drawing.width) / 2)
     _label_side(drawing, chart.y_title, (top + bottom) / 2)

@@ -7,7 +7,7 @@ from typing import Any
 from core.evaluation.significance import LEVEL
 from core.experiments.measures import MEASURES, Measure
 from core.experiments.outcome import Group, Outcome, joined
-from core.experiments.pairs import CORRECTED_T, PER_SEED, SIGN, Pair
+from core.experiments.pairs import Pair
 from core.experiments.runs import Run
 from core.export.tables import Cell, Table
 from core.words import percent
@@ -180,15 +180,13 @@ def p_range(pair: Pair, adjusted: bool) -> str:
 
 def tests_used(pairs: Sequence[Pair], adjusted: bool = True) -> str:
     used = dict.fromkeys(pair.test for pair in pairs)
-    tests = "; ".join(test for test in used if test + PER_SEED not in used)
+    tests = "; ".join(test for test in used if not any(f"{test}," in other for other in used))
     holm = "Holm's correction over the pairs" if adjusted else "not corrected for many pairs"
     return f"Significance at {LEVEL}: {tests}; {holm}"
 
 
 def pair_table(pairs: Sequence[Pair], adjusted: bool = True) -> Table:
     columns = {"Verdict": [pair.verdict for pair in pairs]}
-    if {pair.test for pair in pairs} == {SIGN, CORRECTED_T}:
-        columns["Test"] = ["sign" if pair.test == SIGN else "corrected t" for pair in pairs]
     columns["p"] = [p_range(pair, adjusted=False) for pair in pairs]
     if adjusted:
         columns["p (Holm)"] = [p_range(pair, adjusted=True) for pair in pairs]
@@ -202,7 +200,7 @@ def pair_matrix(pairs: Sequence[Pair], adjusted: bool = True) -> Table:
     for pair in pairs:
         star = "*" * pair.is_significant
         for first, second, sign in ((pair.a, pair.b, 1), (pair.b, pair.a, -1)):
-            leads[first, second] = f"{sign * pair.difference * 100 + 0.0:+.1f}{star}"
+            leads[first, second] = f"{sign * pair.difference * 100:+z.1f}{star}"
     names = list(dict.fromkeys(first for first, _ in leads))
     numbers = [f"({number})" for number in range(1, len(names) + 1)]
     rows = [

@@ -61,7 +61,7 @@ def _experiment_flags(usual_rows: str) -> list[click.Parameter]:
     learner = 'A learner with its settings, such as "tree --prune chi2". May be repeated.'
     size = "Train on this many rows, or this share of them, and test on the others."
     rows = f"Divide all the rows, or only the training rows.  [default: {usual_rows}]"
-    seeds = "Runs of a random learner on each split.  [default: 5 on test rows; else 3 in a sweep, or 1]"
+    seeds = "A random learner's runs on a split.  [default: 5 on test rows, 3 in a sweep, or 1]"
     return [
         *_data_flags(required=True),
         _flag("--learner", "learners", about=learner, multiple=True, required=True),
@@ -138,7 +138,7 @@ class Request:
         return sources
 
     def protocol(self, sources: Sequence[Source], chooses_a_setting: bool) -> Protocol:
-        """Unless told otherwise, a sweep keeps away from the test rows, and a comparison uses them."""
+        """By default a comparison uses the test rows, and a sweep keeps away from them."""
         may_test = all(map(has_test_rows, sources)) and not chooses_a_setting and not self.rows
         kind = self.named_kind or ("test" if may_test else "folds")
         holds_out = self.train_size is not None and kind != "splits"

@@ -199,7 +199,7 @@ class ExperimentsTab(Tab):
         self._show()
         self._redraw.setInterval(max(REDRAW_MS, round(8000 * (perf_counter() - start))))
         if not self.history.is_example:
-            self.workspace.edited.emit()
+            self.workspace.note_edit()
 
     # Showing
 
@@ -240,7 +240,7 @@ class ExperimentsTab(Tab):
     def _choose(self, place: Place | None) -> None:
         outcome = self.history.outcome
         run = next((run for run in outcome.runs if run.place == place), None) if place else None
-        self._chosen = run and run.place
+        self._chosen = run.place if run else None
         self.results.chart.mark(self._chosen)
         self.runs.mark(self._chosen)
         self.open_button.setVisible(
@@ -284,12 +284,12 @@ class ExperimentsTab(Tab):
     def _remove(self) -> None:
         self.history.remove_shown()
         self._show_another()
-        self.workspace.edited.emit()
+        self.workspace.note_edit()
 
     def _follow_plan(self) -> None:
         self.messages.clear("error")
         self._warn_if_stale()
-        self.workspace.edited.emit()
+        self.workspace.note_edit()
 
     def _follow_replacement(self, old: Source, new: Source | None) -> None:
         names = self.form.sources.names

@@ -11,7 +11,7 @@ from core.experiments.runs import Run
 from core.export.tables import Table
 from core.reports.tables import class_table, pair_table, run_table
 from gui_lab.theme import theme
-from gui_lab.views.controls import add_context_menu, column
+from gui_lab.views.controls import add_context_menu, column, described
 from gui_lab.views.experiments.words import verdicts
 from gui_lab.views.table import TableView, add_table_actions
 
@@ -46,7 +46,9 @@ class Page(QWidget):
 
 class VerdictPage(Page):
     def __init__(self) -> None:
-        self.text = QTextBrowser(openLinks=False, accessibleName="Significance")
+        self.text = described(
+            QTextBrowser(), "Verdicts", "Whether each pair of learners really differs."
+        )
         super().__init__(self.text)
         self._pairs: list[Pair] = []
         self._is_adjusted = True

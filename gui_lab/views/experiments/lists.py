@@ -37,7 +37,7 @@ MOST_ROWS = 6
 
 
 class NameList(QWidget):
-    """A heading with an Add menu and a Remove button, over a list just tall enough for its names."""
+    """A heading, an Add menu and a Remove button, over a list that is just tall enough."""
 
     changed = Signal()
 
@@ -105,8 +105,10 @@ class SourceList(NameList):
 class LearnerList(NameList):
     def __init__(self) -> None:
         super().__init__("Learners", "Double-click one to change it. The baseline is always added.")
-        edit = QToolButton(text="Edit", autoRaise=True)
-        self.change = described(edit, "Edit", "Change the selected learner's settings.")
+        self.change = described(
+            QToolButton(autoRaise=True), "Edit", "Change the selected learner's settings."
+        )
+        self.change.setText("Edit")
         self.change.clicked.connect(self._change)
         self.tools.insertWidget(2, self.change)
         self.list.activated.connect(self._change)
