@@ -1,7 +1,7 @@
 """A trained model as a JSON file, with all that it takes to apply it to a new data file."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Generic
 
@@ -40,7 +40,13 @@ class SavedModel(Generic[S, M]):
 
     @classmethod
     def of(cls, learner: Learner, result: Result[S, M], layout: Layout) -> "SavedModel[S, M]":
-        baseline = result.train.baseline_class if result.train else 0
+        if result.train:
+            baseline = result.train.baseline_class
+        else:  # clusters are not classes, so a file's class column has nothing to score
+            unused = (
+                replace(c, role="ignored") if c.role == "class" else c for c in layout.columns
+            )
+            layout, baseline = replace(layout, columns=tuple(unused)), 0
         return cls(learner.name, result.settings, layout, baseline, result.model)
 
     def apply_to(self, paths: Sequence[str]) -> Predictions:

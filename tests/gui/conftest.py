@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from gui_lab.app import application
+from gui_lab.theme import theme
 from gui_lab.views.messages import Messages
 from gui_lab.window import Window
 from tests.gui.driver import Lab
@@ -14,6 +15,7 @@ from tests.gui.driver import Lab
 @pytest.fixture(autouse=True)
 def private_preferences(qapp, tmp_path, monkeypatch):
     application()
+    theme.apply(text_scale=1.0)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(
         QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "prefs")

@@ -44,11 +44,13 @@ class Lab:
     def will_save(self, path):
         self._monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
 
+    def menu(self, title):
+        menus = self.window.menuBar().findChildren(QMenu)
+        return next(each for each in menus if each.title().replace("&", "") == title)
+
     def pick(self, menu, text):
         """Trigger the entry that starts with this text. A menu of the bar may be given by name."""
-        if isinstance(menu, str):
-            menus = self.window.menuBar().findChildren(QMenu)
-            menu = next(each for each in menus if each.title().replace("&", "") == menu)
+        menu = self.menu(menu) if isinstance(menu, str) else menu
         menu.aboutToShow.emit()
         action = next(
             each for each in menu.actions() if each.text().replace("&", "").startswith(text)

@@ -1,6 +1,5 @@
 import json
 
-import pytest
 from click.testing import CliRunner
 
 from gui_lab.cli.main import main
@@ -23,7 +22,7 @@ class Command:
         assert result.exit_code == 2, result.output
         return result.stderr
 
-
-@pytest.fixture
-def ml_lab():
-    return Command()
+    @staticmethod
+    def as_json(facts):
+        """Python values as they come back from JSON, with lists for tuples."""
+        return json.loads(json.dumps(facts))
