@@ -129,5 +129,5 @@ def _batches(text: Text, declared: Sequence[Declared], skip: int, size: int) -> 
         first = 1 + sum(1 for _ in islice(lines, skip))
         while block := list(islice(lines, size)):
             rows = [_row(line, number, defaults) for number, line in enumerate(block, first)]
-            yield Batch(first, rows, lines.buffer.tell() / len(text.data))
+            yield Batch(first, rows, text.share_read(lines))
             first += len(block)

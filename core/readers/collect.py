@@ -130,13 +130,13 @@ class _Collector:
         limits.require_table_fits(self.rows, self.width)
 
     def _add_plain(self, batch: Batch) -> bool:
-        """Let numpy split and parse the lines, which is twice as quick, if nothing in them is odd."""
+        """Let numpy split and parse the lines, twice as quickly, if nothing in them is odd."""
         lines = batch.plain_lines
         is_due = self.body.footnotes or len(self.vocabulary) > self.next_review
         if not (lines and lines[0].strip() and self.bulk) or self.mark == COMMA or is_due:
             return False
         separator = None if self.separator == SPACES else self.separator
-        coders = dict.fromkeys(self.coded, self.vocabulary.__getitem__)
+        coders: dict[Any, Any] = dict.fromkeys(self.coded, self.vocabulary.__getitem__)
         try:
             cells = np.loadtxt(
                 lines, delimiter=separator, converters=coders, comments=None, ndmin=2

@@ -65,7 +65,7 @@ class Column:
     def text_at(self, row: int) -> str:
         if self.numbers is not None and self.codes[row] == PLAIN_NUMBER:
             return number(self.numbers[row])
-        return self.texts[self.codes[row]]
+        return self.texts[int(self.codes[row])]
 
     def first_row_of(self, is_wanted: Bools | Sequence[bool]) -> int:
         """The first row that holds one of the wanted texts."""

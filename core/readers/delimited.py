@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from core.errors import LabError, require
 from core.readers import limits
@@ -14,6 +15,9 @@ from core.readers.notes import Notes
 from core.readers.reading import GAPS, SEPARATORS, SPACES, ReadOptions
 from core.readers.spelling import COMMENT_MARKS, cleaned, is_number
 from core.readers.text import Text
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _LONGEST_LINE = 4_000_000
 _HEAD_CHARACTERS = 500_000
@@ -111,7 +115,7 @@ def _merit(lines: list[str], separator: str) -> float:
     return merit if agreement > 0.3 else 0
 
 
-def _split(lines: Iterable[str], separator: str) -> "csv.Reader":
+def _split(lines: Iterable[str], separator: str) -> "Reader":
     if separator == SPACES:
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     elif separator == GAPS:
@@ -153,7 +157,7 @@ def _batches(text: Text, separator: str, skip: int, size: int) -> Iterator[Batch
     with text.lines() as lines:
         line = 1 + sum(1 for _ in islice(lines, skip))
         while block := list(islice(lines, size)):
-            share, joined = lines.buffer.tell() / len(text.data), "".join(block)
+            share, joined = text.share_read(lines), "".join(block)
             if '"' in joined:
                 rows = list(_rows(chain(block, lines), separator, line, len(block)))
                 yield Batch(line, rows, share)

@@ -24,7 +24,8 @@ class StrayText(LabError):
     """Text in a column of numbers. It keeps both, so that the window can offer the ways out."""
 
     column = ""
-    text = ""
+    text = ""  # the first such cell
+    count = 0
 
 
 class Input(NamedTuple):
@@ -115,7 +116,8 @@ class Encoder:
             if not each.use.is_lenient:
                 raise self._stray_text(table.place(row), name, text, strays)
             self.notes.notices.append(
-                f"{name} has {counted(strays, 'cell')} of text, such as {quoted(text)}, read as missing."
+                f"{name} has {counted(strays, 'cell')} of text, such as {quoted(text)}, "
+                "read as missing."
             )
         if numbers.unit:
             self.notes.guesses.append(
@@ -131,7 +133,7 @@ class Encoder:
             f"treat it as missing ({way}), or treat the column as categorical "
             f"({flag('categorical', name)})."
         )
-        error.column, error.text = name, text
+        error.column, error.text, error.count = name, text, count
         return error
 
     def _tell_doubts(self, numeric: Sequence[Input], table: Table) -> None:
@@ -142,8 +144,8 @@ class Encoder:
                 mark = each.numbers.mark
                 meaning = "a decimal mark" if mark in text else "parting thousands"
                 self.notes.notices.append(
-                    f"In numbers such as {text} ({each.use.name}), the mark is read as {meaning}. If "
-                    f"that is wrong, use --decimal {'point' if mark == COMMA else 'comma'}."
+                    f"The mark in {text} ({each.use.name}) is read as {meaning} "
+                    f"(--decimal {'point' if mark == COMMA else 'comma'} reads it the other way)."
                 )
                 return
 
@@ -191,7 +193,7 @@ class Encoder:
         new = values.classes_in_order([t for t in column.texts if t not in set(known)], declared)
         require(
             len(known) + len(new) <= limits.CLASSES,
-            f"its class column has {len(new):,} values, and the limit is {limits.CLASSES:,} classes. "
+            f"its class column has {len(new):,} values, and the limit is {limits.CLASSES:,}. "
             "Choose another column (--target).",
         )
         labels = values.codes_of(column, (*known, *new))
@@ -229,5 +231,5 @@ class Encoder:
         for name in new:
             if name.lower() in NOT_AVAILABLE:
                 notices.append(
-                    f"{name} is read as a class. If it means no class, use {flag('missing', name)}."
+                    f"{name} is read as a class, not as a gap ({flag('missing', name)})."
                 )

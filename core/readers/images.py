@@ -66,7 +66,7 @@ def _files(paths: Sequence[str], notes: Notes) -> Iterator[tuple[Path, str]]:
         require(images, f"The folder {path} holds no PBM images. To read a table, choose its file.")
         if others := sorted({*names} - {*images}):
             notes.notices.append(
-                f"Passed over {counted(len(others), 'file')} with no PBM image: {listed(others, 3)}."
+                f"Passed over {counted(len(others), 'file')} of other kinds: {listed(others, 3)}."
             )
         for name in map(Path, images):
             own_label = path.resolve().name if len(paths) > 1 else ""

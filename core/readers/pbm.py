@@ -44,8 +44,8 @@ def images_in(data: bytes, encoding: str | None) -> Iterator[tuple[Image, float]
         width, height = int(header[2]), int(header[3])
         require(
             0 < width * height <= limits.IMAGE_PIXELS,
-            f"image {number:,} claims to be {width:,} × {height:,} pixels. An image may have from 1 "
-            f"to {limits.IMAGE_PIXELS:,}.",
+            f"image {number:,} claims to be {width:,} × {height:,} pixels. An image may have "
+            f"from 1 to {limits.IMAGE_PIXELS:,}.",
         )
         read = _plain if header[1] == b"1" else _packed
         pixels, end = read(data, header.end(), height, width, number)

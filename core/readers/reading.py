@@ -1,7 +1,8 @@
 """What a user may say about how to read a file, and what comes of reading it."""
 
-from dataclasses import asdict, dataclass
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Literal, Self
 
 from core.dataset import Dataset, Schema
 
@@ -28,7 +29,7 @@ class ReadOptions:
 
     target: str | None = None  # NO_TARGET for a file with no class column
     ignore: tuple[str, ...] = ()
-    keep: tuple[str, ...] = ()  # features, although they look like ids, dates or free text
+    keep: tuple[str, ...] = ()  # features, although they look like ids, dates, text or the class
     categorical: tuple[str, ...] = ()  # or (ALL_COLUMNS,)
     numeric: tuple[str, ...] = ()  # any text in these counts as missing
     missing: tuple[str, ...] = ()  # further spellings of a missing value
@@ -41,6 +42,29 @@ class ReadOptions:
     test_sheet: str | None = None
     keep_case: bool = False  # "Yes" and "yes" stay two values
     plain: bool = False  # no description of a well-known file is used
+
+    def with_kind(self, names: Sequence[str], kind: Kind | None) -> Self:
+        """None leaves the kind to the reader's guess."""
+        return replace(
+            self,
+            numeric=_including(self.numeric, names, kind == "numeric"),
+            categorical=_including(self.categorical, names, kind == "categorical"),
+        )
+
+    def with_role(self, names: Sequence[str], role: Role | None) -> Self:
+        """None leaves the role to the reader's guess. Only the first name can become the class."""
+        target = None if self.target in names else self.target
+        return replace(
+            self,
+            target=names[0] if role == "class" else target,
+            ignore=_including(self.ignore, names, role == "ignored"),
+            keep=_including(self.keep, names, role == "feature"),
+        )
+
+
+def _including(chosen: Sequence[str], names: Sequence[str], is_wanted: bool) -> tuple[str, ...]:
+    changing = set(names)
+    return (*(name for name in chosen if name not in changing), *(names if is_wanted else ()))
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ class Roles:
 
     def _why_left_out(self, place: int, kind: Kind) -> str:
         column, declared = self.table.columns[place], self.table.declared[place]
-        if place in self.kept or place in self.numeric or place in self.categorical:
+        if place in self.kept:
             return ""
         if declared.role == "ignored":
             return declared.reason
@@ -115,7 +115,7 @@ class Roles:
             return EMPTY
         if kinds.is_named_as_id(declared.name):
             return "an id"
-        if declared.role:
+        if declared.role or place in self.categorical:
             return ""
         if kind == "numeric":
             is_counter = kinds.is_row_counter(
@@ -137,7 +137,10 @@ class Roles:
 
     def _declares_target(self) -> list[int]:
         declared = self.table.declared
-        return [p for p in self.uses if declared[p].role == "class" and p not in self.ignored]
+        return [p for p in self.uses if declared[p].role == "class" and not self._is_taken(p)]
+
+    def _is_taken(self, place: int) -> bool:
+        return place in self.ignored or place in self.kept
 
     def _declared_target(self) -> int:
         place = self._declares_target()[0]
@@ -168,8 +171,8 @@ class Roles:
         return [
             Candidate(place, use.name, self.numbers[place], self._is_text(place))
             for place, use in self.uses.items()
-            if (use.role == "feature" and use.kind != "sequence" and place not in self.numeric)
-            or (is_class_name(use.name) and use.reason != BY_REQUEST)
+            if not self._is_taken(place)
+            and (is_class_name(use.name) or (use.role == "feature" and use.kind != "sequence"))
         ]
 
     def _is_text(self, place: int) -> bool:
@@ -201,10 +204,10 @@ class Roles:
             self.notes.notices.append(
                 f"Repeated column names were numbered: {listed(self._repeats())}."
             )
-        for place, use in features.items():
+        for use in features.values():
             if use.kind == "sequence":
                 self.notes.guesses.append(
-                    f"{use.name} holds {counted(use.length, 'letter')} a row, and each is a feature."
+                    f"{use.name} holds {counted(use.length, 'letter')} a row, each a feature."
                 )
         for place, use in self.uses.items():
             if use.kind == "categorical" and use.role != "class" and use.reason != BY_REQUEST:

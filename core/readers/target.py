@@ -70,7 +70,7 @@ class Guess(NamedTuple):
 
 
 def guess_target(candidates: Sequence[Candidate]) -> Guess:
-    """By name; else the only text column; else the last, or else the first, if it has few values."""
+    """By name; else the only text column; else the last or the first, if it has few values."""
     if named := _named_like_a_class(candidates):
         return Guess(named[-1], "going by its name", named[:-1], is_by_name=True)
     if len(candidates) < 2:

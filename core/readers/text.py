@@ -8,10 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
+from typing import TypeAlias
 
 from core.errors import LabError, require
 from core.readers import limits
 from core.readers.notes import Notes
+
+Lines: TypeAlias = "io.TextIOWrapper[io.BytesIO]"
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _LINES_AROUND_TABLE = 25_000
@@ -51,7 +54,7 @@ class Text:
         return cls(data, _checked(encoding) if encoding else _detected(data, notes))
 
     @contextmanager
-    def lines(self, keep_line_ends: bool = False) -> Iterator[io.TextIOWrapper]:
+    def lines(self, keep_line_ends: bool = False) -> Iterator[Lines]:
         """The lines. Each ends in a line feed, unless the file's own line ends are kept."""
         stream = io.BytesIO(self.data)
         try:
@@ -61,6 +64,9 @@ class Text:
                 f"{self._place_of_bad_bytes()} is not {self.encoding} text. If the file is whole, "
                 "name its encoding, such as --encoding cp1250."
             ) from error
+
+    def share_read(self, lines: Lines) -> float:
+        return lines.buffer.tell() / len(self.data)
 
     def _place_of_bad_bytes(self) -> str:
         try:

@@ -50,7 +50,7 @@ def respelled(
 
 
 def in_order(values: Iterable[str], declared: Sequence[str] = ()) -> tuple[str, ...]:
-    """As declared; else true before false, 2 before 10, and otherwise by the alphabet. "?" is last."""
+    """As declared; else true before false, 2 before 10, or by the alphabet. "?" comes last."""
     present = set(values)
     rest = present - {*declared, MISSING}
     is_boolean = {value.casefold() for value in rest} <= _YES | _NO

@@ -28,7 +28,7 @@ def pbm_bytes(data: Dataset) -> bytes:
 
 
 def csv_bytes(data: Dataset) -> bytes:
-    """A header and the rows, the class last. Numbers keep every digit, and text is left as it is."""
+    """A header and the rows, the class last. Numbers keep every digit, and text stays as it is."""
     schema, output = data.schema, io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow([*schema.names, *filter(None, [schema.target])])

@@ -1,0 +1,1 @@
+"""The views of the Data tab, and the import dialog."""
