@@ -35,7 +35,7 @@ class LetterSettings(Settings):
     )
 
 
-def letters(shape: tuple[int, int], settings: LetterSettings) -> Dataset:
+def letters(shape: tuple[int, ...], settings: LetterSettings) -> Dataset:
     """Images of the given height and width, with the classes X and O in turn."""
     height, width = shape
     require(
@@ -54,7 +54,7 @@ def letters(shape: tuple[int, int], settings: LetterSettings) -> Dataset:
 
 
 def _letter(
-    letter: str, shape: tuple[int, int], settings: LetterSettings, random: np.random.Generator
+    letter: str, shape: tuple[int, ...], settings: LetterSettings, random: np.random.Generator
 ) -> Bools:
     middle = (np.array(shape) - 1) / 2
     centre = middle + random.uniform(-settings.shift, settings.shift, 2)

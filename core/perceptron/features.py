@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints, within
+from core.blocks import blocks
 from core.dataset import Dataset, Schema
 from core.errors import require
 from core.scaling import Scale, Scaling
@@ -14,7 +15,8 @@ CONNECTIONS = 4
 MATCHES_NEEDED = 3
 NUMERIC = -1
 DUMMY = "dummy"
-_IMAGES_AT_ONCE = 256
+COLOURS = ("white", "black")
+_CELLS_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,17 +56,26 @@ class PixelFeatures:
         )
         images = data.images.reshape(len(data), height * width)
         fires = np.ones((len(data), len(self)), dtype=bool)
-        for first in range(0, len(data), _IMAGES_AT_ONCE):
-            some = slice(first, first + _IMAGES_AT_ONCE)
-            matches = self.matches(images[some]).view(np.uint8).sum(axis=1, dtype=np.uint8)
+        for some in blocks(len(data), len(self), _CELLS_AT_ONCE):
+            matches = self._matches(images[some]).view(np.uint8).sum(axis=1, dtype=np.uint8)
             fires[some, 1:] = (matches >= MATCHES_NEEDED).T
         return fires
 
-    def matches(self, images: Bools) -> Bools:
+    def _matches(self, images: Bools) -> Bools:
         """(images, pixels) → (features after the dummy, 4, images)."""
         # With the images along the last axis, fetching a pixel of them all is a single copy.
         black_then_white = np.ascontiguousarray(np.concatenate([images, ~images], axis=1).T)
         return np.asarray(black_then_white[self.pixels + images.shape[1] * ~self.wants_black])
+
+    def connections(self, feature: int) -> list[tuple[int, bool]]:
+        """Each of a feature's pixels, and whether it is wanted black. The dummy has none."""
+        pixels, wanted = self.pixels[feature - 1].tolist(), self.wants_black[feature - 1].tolist()
+        return list(zip(pixels, wanted, strict=True)) if feature else []
+
+    def place(self, pixel: int) -> str:
+        """'(0,3)': the row and the column, from 0."""
+        row, column = divmod(pixel, self.shape[1])
+        return f"({row},{column})"
 
     def using(self, pixel: int) -> Ints:
         """The features that look at a pixel."""
@@ -81,14 +92,11 @@ class PixelFeatures:
         return totals.reshape(self.shape).astype(np.float64)
 
     def describe(self, feature: int, schema: Schema) -> str:
-        """'(0,3) black, (7,2) white, …', by row and column from 0."""
-        if feature == 0:
-            return DUMMY
-        places = (divmod(pixel, self.shape[1]) for pixel in self.pixels[feature - 1].tolist())
-        return ", ".join(
-            f"({row},{column}) {'black' if black else 'white'}"
-            for (row, column), black in zip(places, self.wants_black[feature - 1], strict=True)
+        """'(0,3) black, (7,2) white, …'."""
+        wants = (
+            f"{self.place(pixel)} {COLOURS[black]}" for pixel, black in self.connections(feature)
         )
+        return ", ".join(wants) or DUMMY
 
     def summary(self, schema: Schema) -> list[dict[str, Any]]:
         rows, columns = np.divmod(self.pixels, self.shape[1])

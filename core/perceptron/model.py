@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from core.arrays import Floats, Ints, within
+from core.blocks import blocks
 from core.dataset import Dataset
 from core.errors import require
 from core.export.tables import Cell, Table, as_text
@@ -70,10 +71,8 @@ class Perceptron(Model):
 
     def predict(self, data: Dataset) -> Ints:
         predicted = np.empty(len(data), dtype=np.int64)
-        at_once = max(1, _CELLS_AT_ONCE // len(self.features))
-        for first in range(0, len(data), at_once):
-            report(first / len(data), "Classifying")
-            some = slice(first, first + at_once)
+        for some in blocks(len(data), len(self.features), _CELLS_AT_ONCE):
+            report(some.start / len(data), "Classifying")
             values = self.features.of(data.take(some)).astype(np.float64, copy=False)
             predicted[some] = decide(values @ self.steps.T, self.classes)
         return predicted

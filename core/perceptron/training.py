@@ -8,8 +8,9 @@ from math import sqrt
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.dataset import Dataset
+from core.arrays import Bools, Floats, Ints
+from core.blocks import blocks
+from core.dataset import NO_CLASS, Dataset
 from core.errors import require
 from core.learners import Learner
 from core.perceptron.features import ColumnFeatures, Features, PixelFeatures
@@ -42,7 +43,9 @@ class Epoch:
 class Training:
     """Labelled rows made ready for a perceptron. The same seed always gives the same epochs."""
 
-    def __init__(self, train: Dataset, settings: PerceptronSettings) -> None:
+    def __init__(
+        self, train: Dataset, settings: PerceptronSettings, features: Features | None = None
+    ) -> None:
         self.train, self.settings = train, settings
         self.classes = np.flatnonzero(train.class_counts)
         require(
@@ -51,15 +54,18 @@ class Training:
             "perceptron needs two classes to tell apart. Add examples of another class.",
         )
         self.is_images = train.schema.image_shape is not None
-        self.features = self._chosen_features()
+        self.features = features or self._chosen_features()
         require(
             len(train) * len(self.features) <= MOST_VALUES,
             f"{counted(len(train), 'row')} with {len(self.features) - 1:,} features would pass "
             f"the limit of {MOST_VALUES:,} values. Use fewer rows, features or columns.",
         )
-        self._compact_values = self.features.of(train)
-        self.values: Floats = self._compact_values.astype(self._exact_type(), copy=False)
         self.wanted = train.labels[:, None] == self.classes[: unit_count(self.classes)]
+
+    @cached_property
+    def values(self) -> Floats:
+        """(rows, features)."""
+        return self._compact_values.astype(self._exact_type(), copy=False)
 
     @property
     def start(self) -> Epoch:
@@ -71,21 +77,22 @@ class Training:
     def epochs(self, after: Epoch | None = None) -> Iterator[Epoch]:
         """Each epoch up to the first with no mistake, or to the limit."""
         epoch = after or self.start
-        while not epoch.converged and epoch.number < self.settings.epochs:
+        while not self.ends_with(epoch):
             epoch, _ = self.next_epoch(epoch)
             yield epoch
+
+    def ends_with(self, epoch: Epoch) -> bool:
+        return epoch.converged or epoch.number >= self.settings.epochs
 
     def next_epoch(self, before: Epoch) -> tuple[Epoch, list[Update]]:
         """One pass, with its updates. Their places are places in `order`."""
         number, steps = before.number + 1, before.steps.astype(self.values.dtype)
         order, rows = self.order(number), len(self.train)
-        at_once = max(1, _CELLS_AT_ONCE // len(self.features))
         updates: list[Update] = []
-        for first in range(0, rows, at_once):
-            report((before.number + first / rows) / self.settings.epochs, "Training")
-            places = slice(first, first + at_once)
+        for places in blocks(rows, len(self.features), _CELLS_AT_ONCE):
+            report((before.number + places.start / rows) / self.settings.epochs, "Training")
             some = order[places] if self.is_shuffled else places
-            updates += present(self.values[some], self.wanted[some], steps, first)
+            updates += present(self.values[some], self.wanted[some], steps, places.start)
         mistakes = len({place for place, _, _ in updates})
         after = Epoch(number, steps.astype(np.float64), mistakes, before.updates + len(updates))
         return after, updates
@@ -102,21 +109,31 @@ class Training:
             self._random(_ORDER, epoch).permutation(rows) if self.is_shuffled else np.arange(rows)
         )
 
-    def predicted(self, steps: Floats) -> Ints:
-        """Every training row classified with these weights."""
-        return decide(self.values @ steps.T.astype(self.values.dtype), self.classes)
+    def sides(self, unit: int) -> tuple[int, int]:
+        """The classes that a unit's high and low sums stand for. NO_CLASS is all the rest."""
+        return int(self.classes[unit]), int(self.classes[1]) if len(self.classes) == 2 else NO_CLASS
+
+    def side_names(self, unit: int) -> tuple[str, str]:
+        (high, low), names = self.sides(unit), self.train.schema.classes
+        return names[high], "the rest" if low == NO_CLASS else names[low]
+
+    def sums(self, steps: Floats) -> Floats:
+        """(rows, units), in steps."""
+        return self.values @ steps.T.astype(self.values.dtype)
 
     def count_wrong(self, steps: Floats) -> int:
-        return int((self.predicted(steps) != self.train.labels).sum())
+        return int((decide(self.sums(steps), self.classes) != self.train.labels).sum())
 
     @cached_property
     def clashes(self) -> list[Ints]:
         """Groups of rows with equal features but different classes, which no weights can part."""
         groups: dict[bytes, list[int]] = {}
-        for row, values in enumerate(self._compact_values + False):  # −0.0 + 0 is 0.0
-            groups.setdefault(values.tobytes(), []).append(row)
+        keys = self._compact_values + False  # still compact, but −0.0 becomes 0.0
+        for row, key in enumerate(keys):
+            groups.setdefault(key.tobytes(), []).append(row)
         labels = self.train.labels.tolist()
-        return [np.array(rows) for rows in groups.values() if len({labels[i] for i in rows}) > 1]
+        repeated = (rows for rows in groups.values() if len(rows) > 1)
+        return [np.array(rows) for rows in repeated if len({labels[row] for row in rows}) > 1]
 
     def model(self, epoch: Epoch) -> Perceptron:
         features = self.features
@@ -133,6 +150,10 @@ class Training:
             converged=epoch.converged,
             still_wrong=0 if epoch.converged else self.count_wrong(epoch.steps),
         )
+
+    @cached_property
+    def _compact_values(self) -> Bools | Floats:
+        return self.features.of(self.train)
 
     def _notices(self, epoch: Epoch) -> Iterator[str]:
         if self.settings.rate != 1 and self.settings.start == "zero":

@@ -12,9 +12,11 @@ from core.errors import LabError
 from core.letters import LetterSettings, letters
 from core.perceptron.features import PixelFeatures
 from core.perceptron.model import decide
-from core.perceptron.replay import Replay
+from core.perceptron.replay import Moment, Stepper
 from core.perceptron.settings import PerceptronSettings
 from core.perceptron.training import Training, fit
+from core.perceptron.watching import snapshots
+from core.perceptron.working import Working
 from core.sources import open_source
 from tests.support import real_file, table
 
@@ -91,23 +93,46 @@ def test_training_equals_the_textbook(data, settings):
     model.check()
 
 
-@given(image_sets, any_settings)
-def test_a_replay_gives_each_example_as_the_textbook_does(data, settings):
+def walk(step, moment, stride, known):
+    moments = [moment]
+    while (moment := step(moment, stride, known)) is not moments[-1]:
+        moments.append(moment)
+    return moments
+
+
+@given(image_sets, any_settings, st.sampled_from(["example", "mistake", "epoch"]))
+def test_stepping_follows_the_textbook_both_ways(data, settings, stride):
     training = Training(data, settings)
-    shown = iter(literal_run(training))
-    for before in [training.start, *training.epochs()][:-1]:
-        replay, mistakes = Replay(training, before), []
-        for count in range(1, len(data) + 1):
-            _, row, signs, weights = next(shown)
-            ours = replay.presentation(count)
-            assert (ours.row, ours.signs.tolist()) == (row, signs)
-            assert ours.after * settings.rate == pytest.approx(weights)
-            assert replay.previous_mistake(count) == (mistakes[-1] if mistakes else None)
-            if any(signs):
-                assert replay.next_mistake(mistakes[-1] if mistakes else 0) == count
-                mistakes.append(count)
-        assert replay.after.mistakes == len(mistakes)
-        assert replay.next_mistake(len(data)) is None
+    epochs = [training.start, *training.epochs()]
+    stepper, known = Stepper(training), [epochs[0], epochs[-1]]
+    moments = walk(stepper.forward, Moment(epochs[0]), stride, known)
+    examples = [moment.example for moment in moments if moment.example]
+    is_stop = {"example": lambda signs: True, "mistake": any, "epoch": lambda signs: False}[stride]
+    shown = [each for each in literal_run(training) if is_stop(each[2])]
+    for ours, (_, row, signs, weights) in zip(examples, shown, strict=True):
+        assert (ours.row, ours.signs.tolist()) == (row, signs)
+        assert ours.after * settings.rate == pytest.approx(weights)
+    ends = [moment.epoch.steps.tolist() for moment in moments if not moment.example]
+    assert ends == [epoch.steps.tolist() for epoch in epochs]
+    backwards = walk(stepper.back, moments[-1], stride, known)[::-1]
+    assert [each.steps.tolist() for each in backwards] == [each.steps.tolist() for each in moments]
+
+
+def test_a_long_history_is_thinned_but_keeps_its_start_and_its_end():
+    xor = table("pqqp", a=[0, 0, 1, 1], b=[0, 1, 0, 1])
+    history = snapshots(Training(xor, PerceptronSettings(epochs=5001, order="file")))
+    numbers = [snapshot.epoch.number for snapshot in history]
+    assert (numbers[:1001], numbers[-1]) == (list(range(1001)), 5001)
+    assert len(numbers) < 2500
+
+
+def test_the_working_agrees_with_the_model():
+    data, settings = random_images(3, 30, classes=3), PerceptronSettings(epochs=2, rate=0.1)
+    model, training = fit(data, settings), Training(data, settings)
+    for row, predicted in enumerate(model.predict(data)):
+        working = Working.of(training, model.steps, data.take(slice(row, row + 1)))
+        assert working.predicted == predicted
+        assert working.sums == pytest.approx(working.shares.sum(axis=1))
 
 
 @given(st.integers(0, 999), st.integers(2, 3))

@@ -16,7 +16,8 @@ from gui_lab.views.pictures import picture_menu
 from gui_lab.views.selection import Selection
 from gui_lab.views.text import tooltip
 
-SIDES = range(84, 27, -2)  # of a tile's image: the largest with which all the tiles fit is used
+# Sides of a tile's image. The first with which all the tiles fit is used, or else the last.
+SIDES = (*range(84, 19, -2), 32)
 NAMED_FROM = 44  # a smaller tile shows its class by colour alone
 GAP, STRIPE = 6, 3
 MOST_EXPORTED = 2500
@@ -35,7 +36,7 @@ class Gallery(QAbstractScrollArea):
         self.empty_text = "No images"
         self._selection = selection
         self._side, self._pitch, self._across = SIDES[-1], QSizeF(1, 1), 1
-        selection.changed.connect(self._follow_selection)
+        selection.changed.connect(self.reveal_selection)
         theme.changed.connect(self._lay_out)
         add_context_menu(self, picture_menu(self, self))
 
@@ -138,7 +139,7 @@ class Gallery(QAbstractScrollArea):
         bar.setSingleStep(self._side // 2)
         self.viewport().update()
 
-    def _follow_selection(self) -> None:
+    def reveal_selection(self) -> None:
         if (place := self._selected_place()) is not None:
             top, bar = self._area(place, self._across).top() - GAP, self.verticalScrollBar()
             least = top + self._pitch.height() + GAP - self.viewport().height()
@@ -189,7 +190,7 @@ class Gallery(QAbstractScrollArea):
         else:
             paint_frame(painter, area | stripe, theme.colours.line)
         if is_judged:
-            radius = self._side / 20 + (5 if is_wrong else 3)
+            radius = self._side / 12 + (4 if is_wrong else 2)
             corner = stripe.bottomRight() + QPointF(3 - radius, 3 - radius)
             paint_verdict(painter, corner, radius, not is_wrong)
         if self._side >= NAMED_FROM:

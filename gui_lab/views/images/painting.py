@@ -1,6 +1,9 @@
 """Brush strokes that the image views share."""
 
+from math import ceil
+
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPolygonF
 
@@ -9,25 +12,28 @@ from gui_lab.theme import LIGHT
 
 # A feature asks for black or for white, so these stay the same in the dark theme.
 BLACK, WHITE = QColor("#14171d"), QColor("#fbfbfc")
+EXPORT_SHARPNESS = 4
 _TICK = ((-0.5, 0.05), (-0.15, 0.4), (0.5, -0.38))
 _CROSS = ((-0.38, -0.38), (0.38, 0.38), (0, 0), (0.38, -0.38), (-0.38, 0.38))
 
 
 def paint_image(painter: QPainter, image: Bools, area: QRectF) -> None:
-    height, width = image.shape
-    if painter.paintEngine().type() == QPaintEngine.Type.Raster:
-        codes = image.tobytes()
-        bitmap = QImage(codes, width, height, width, QImage.Format.Format_Indexed8)
-        bitmap.setColorTable([WHITE.rgb(), BLACK.rgb()])
-        painter.drawImage(area, bitmap)
-        return
-    # Readers of SVG and PDF would blur so small a bitmap, so each black run becomes a rectangle.
-    painter.fillRect(area, WHITE)
-    across, down = area.width() / width, area.height() / height
-    edges = np.argwhere(np.diff(image, prepend=False, append=False)).reshape(-1, 4)
-    for row, start, _, end in edges.tolist():
-        run = QRectF(start * across, row * down, (end - start) * across, down)
-        painter.fillRect(run.translated(area.topLeft()), BLACK)
+    paint_bitmap(painter, image.view(np.uint8), [WHITE.rgb(), BLACK.rgb()], area)
+
+
+def paint_bitmap(
+    painter: QPainter, codes: NDArray[np.uint8], colours: list[int], area: QRectF
+) -> None:
+    """Each cell takes colours[code], with sharp edges at any size."""
+    height, width = codes.shape
+    if painter.paintEngine().type() != QPaintEngine.Type.Raster:
+        # Readers of SVG and PDF would blur so small a bitmap.
+        zoom = ceil(EXPORT_SHARPNESS * area.width() / width)
+        codes, height, width = codes.repeat(zoom, 0).repeat(zoom, 1), height * zoom, width * zoom
+    pixels = codes.tobytes()
+    bitmap = QImage(pixels, width, height, width, QImage.Format.Format_Indexed8)
+    bitmap.setColorTable(colours)
+    painter.drawImage(area, bitmap)
 
 
 def paint_verdict(painter: QPainter, centre: QPointF, radius: float, is_right: bool) -> None:

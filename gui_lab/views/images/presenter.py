@@ -1,0 +1,168 @@
+"""Keeps the stage, the feature list and the inspector on one moment, example and feature."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from core.arrays import Bools, Ints
+from core.dataset import NO_CLASS, Dataset
+from core.errors import LabError
+from core.perceptron.features import PixelFeatures
+from core.perceptron.model import Perceptron, decide
+from core.perceptron.replay import Moment, Presentation
+from core.perceptron.training import Training
+from core.perceptron.working import Working
+from gui_lab.views.images import explanations
+from gui_lab.views.images.feature_list import FeatureList
+from gui_lab.views.images.gallery_panel import CLASHES, TEST
+from gui_lab.views.images.stage import Stage
+from gui_lab.views.panels import Inspector
+from gui_lab.views.selection import Selection
+from gui_lab.views.text import escape
+
+DRAWING = "Your drawing"
+
+
+class Presenter(QObject):
+    rows: Dataset  # the training rows and then the test rows
+
+    def __init__(self, selection: Selection, inspector: Inspector) -> None:
+        super().__init__(selection)
+        self.chosen_feature = Selection(self)
+        self.stage, self.feature_list = Stage(selection), FeatureList(self.chosen_feature)
+        self.training: Training | None = None
+        self.moment: Moment | None = None
+        self.model: Perceptron | None = None  # test rows get no answer until there is one
+        self.drawing: Bools | None = None  # while it is on show in place of a row
+        self.row = self._training_count = 0
+        self._explains_feature = self._is_marked = False
+        self._pixel: int | None = None
+        self._selection, self._inspector = selection, inspector
+        self._connect_parts()
+
+    @property
+    def feature(self) -> int:
+        return self.chosen_feature.row or 0
+
+    def show_data(self, rows: Dataset, training_count: int) -> None:
+        if rows is not getattr(self, "rows", None):
+            self.row, self._pixel = 0, None
+        self.rows, self._training_count, self.model = rows, training_count, None
+        self.stage.show_data(rows, training_count)
+
+    def show_training(self, training: Training | None) -> None:
+        """Its features, with the first weights. None if the data cannot be learned."""
+        self.training = training
+        if not (training and 0 < self.feature < len(training.features)):
+            self.chosen_feature.rows = np.array([1])
+        self.stage.show_training(training)
+        self.show_moment(Moment(training.start) if training else None, is_marked=False)
+
+    def show_moment(self, moment: Moment | None, is_marked: bool = True) -> None:
+        self.moment, self._is_marked = moment, is_marked
+        self.show_marks()
+        self.show_example()
+
+    def show_row(self, row: int) -> None:
+        self.row, self._explains_feature = row, False
+        self.show_example()
+
+    def show_drawing(self, drawing: Bools | None) -> None:
+        self.drawing, self._explains_feature, self._pixel = drawing, False, None
+        self.show_example()
+
+    def show_marks(self) -> None:
+        if self.rows.schema.image_shape:
+            wants_clashes = self.training and self.stage.images.shown == CLASHES
+            clashes = self.training.clashes if self.training and wants_clashes else []
+            self.stage.images.show_predictions(self._predictions(), clashes)
+
+    def show_example(self) -> None:
+        name, example = self._example()
+        if example.schema.image_shape:
+            self.stage.show_image(name, example.images[0], self.drawing is not None)
+        working = self._working(name, example)
+        self.feature_list.show_working(working, self.stage.shown_unit)
+        if working:
+            shown = self._presentation()
+            before = replace(working, steps=shown.before) if shown else None
+            self.stage.show_working(name, working, self.feature, before)
+            self._inspector.explain(*self._explanation(name, working, before))
+
+    def _connect_parts(self) -> None:
+        stage = self.stage
+        self.chosen_feature.changed.connect(self._follow_feature)
+        stage.bars.picked.connect(self.chosen_feature.select)
+        stage.unit.currentIndexChanged.connect(self.show_example)
+        stage.images.subset.currentIndexChanged.connect(self.show_marks)
+        stage.grid.drawn.connect(lambda: self.show_drawing(stage.grid.image))
+        for canvas in (stage.grid, stage.map):
+            canvas.hovered.connect(self._follow_pointer)
+            canvas.picked.connect(self._choose_next_user)
+
+    def _example(self) -> tuple[str, Dataset]:
+        if self.drawing is not None:
+            return DRAWING, Dataset.of(self.rows.schema, self.drawing.reshape(1, -1))
+        part = "Training" if self.row < self._training_count else "Test"
+        noun = "image" if self.rows.schema.image_shape else "row"
+        name = f"{part} {noun} {self.rows.row_numbers[self.row]}"
+        return name, self.rows.take(slice(self.row, self.row + 1))
+
+    def _working(self, name: str, example: Dataset) -> Working | None:
+        if not (self.training and self.moment):
+            self._inspector.clear()
+            return None
+        try:
+            return Working.of(self.training, self.moment.steps, example)
+        except LabError as error:  # a test row with a number too large to scale
+            self._inspector.explain(name, escape(str(error)))
+            return None
+
+    def _presentation(self) -> Presentation | None:
+        """What has just happened to the row on show, if it is the one being presented."""
+        shown = self.moment.example if self.moment and self.drawing is None else None
+        return shown if shown and shown.row == self.row else None
+
+    def _explanation(self, name: str, working: Working, before: Working | None) -> tuple[str, str]:
+        unit, features, shown = (
+            self.stage.shown_unit,
+            working.training.features,
+            self._presentation(),
+        )
+        if self._pixel is not None and isinstance(features, PixelFeatures):
+            return explanations.explain_pixel(working, features, unit, self._pixel)
+        if self._explains_feature:
+            return explanations.explain_feature(name, working, unit, self.feature)
+        if shown and before:
+            return explanations.explain_update(name, before, working, shown.signs, unit)
+        title, html = explanations.explain_example(name, working, unit)
+        if self.model and not self.model.converged and self.drawing is None:
+            html = explanations.twins_note(working.training, self.row) + html
+        return title, html
+
+    def _predictions(self) -> Ints:
+        predicted, count = np.full(len(self.rows), NO_CLASS), self._training_count
+        if self.training and self.moment and self._is_marked:
+            steps = self.moment.steps
+            predicted[:count] = decide(self.training.sums(steps), self.training.classes)
+            if self.model and self.stage.images.shown == TEST:
+                test = self.rows.take(slice(count, None))
+                predicted[count:] = replace(self.model, steps=steps).predict(test)
+        return predicted
+
+    def _follow_feature(self) -> None:
+        self._explains_feature, self._pixel = True, None
+        self.show_example()
+
+    def _follow_pointer(self, pixel: int | None) -> None:
+        if self.drawing is None:
+            self._pixel = pixel
+            self.show_example()
+
+    def _choose_next_user(self, pixel: int) -> None:
+        features = self.training.features if self.training else None
+        if isinstance(features, PixelFeatures) and len(users := features.using(pixel)):
+            self.chosen_feature.select(
+                users[np.searchsorted(users, self.feature, "right") % len(users)]
+            )
