@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Ints
+from core.dataset import Dataset
 from core.trees.criteria import IMPURITIES, Entropy, Gini, Impurity
 from core.trees.level import Level
 from core.trees.search import Search
-from core.trees.settings import Criterion
+from core.trees.settings import Criterion, TreeSettings
 from core.trees.tree import Tree
 from core.trees.wording import branches
 from core.words import counted
@@ -33,12 +34,11 @@ class Step(NamedTuple):
     value: float
 
 
-def candidates(search: Search, rows: Ints) -> list[Candidate]:
+def candidates(data: Dataset, settings: TreeSettings, rows: Ints) -> list[Candidate]:
     """The columns that can split these training rows, from the best down."""
     if len(rows) < 2:
         return []
-    data = search.data
-    labels = data.labels[rows]
+    search, labels = Search(data, settings), data.labels[rows]
     counts = np.bincount(labels, minlength=len(data.schema.classes))
     level = Level(rows, np.zeros(len(rows), dtype=np.int64), labels, counts[None])
     found = search.candidates(level)
@@ -54,6 +54,19 @@ def candidates(search: Search, rows: Ints) -> list[Candidate]:
         Candidate(column, float(scores[column]), threshold(column), bool(is_best[column]))
         for column in order[np.isfinite(scores[order])].tolist()
     ]
+
+
+def candidates_at(
+    tree: Tree, node: int, data: Dataset, settings: TreeSettings
+) -> list[Candidate] | None:
+    """None if the tree was not grown on these rows."""
+    rows = np.flatnonzero(tree.reaching([node], data.cells))
+    counts = np.bincount(data.labels[rows], minlength=len(data.schema.classes))
+    is_ours = (
+        len(rows) == tree.sizes[node]
+        and (counts[: tree.counts.shape[1]] == tree.counts[node]).all()
+    )
+    return candidates(data, settings, rows) if is_ours else None
 
 
 def working(tree: Tree, node: int, criterion: Criterion) -> list[Step]:

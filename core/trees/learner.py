@@ -1,7 +1,8 @@
 """The top-down tree learner: grow, then prune."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from core.learners import Learner
 from core.trees.edits import NO_COLUMN, Edit, in_force
 from core.trees.growth import grow
 from core.trees.model import TreeModel
+from core.trees.outline import counterparts
 from core.trees.pruning import ChiSquared, Tally, least_p_below, subtree_benefits
 from core.trees.settings import TreeSettings
 from core.trees.tree import Kind, Tree
@@ -23,7 +25,18 @@ from core.words import counted, listed
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GrownModel(TreeModel):
     splits_scored: int
+    unpruned: Tree | None = None  # None if pruning removed nothing
     edits: tuple[Edit, ...] = ()
+
+    @property
+    def grown(self) -> Tree:
+        return self.unpruned or self.tree
+
+    @cached_property
+    def removed(self) -> Bools:
+        """Which splits of the grown tree were pruned."""
+        stays = np.append(self.tree.is_split, False)[counterparts(self.grown, self.tree)]
+        return np.asarray(self.grown.is_split & ~stays)
 
     @property
     def work(self) -> dict[str, int]:
@@ -32,45 +45,42 @@ class GrownModel(TreeModel):
     def summary(self) -> dict[str, Any]:
         return super().summary() | {"splits_scored": self.splits_scored, "edited": bool(self.edits)}
 
-
-@dataclass(frozen=True, eq=False)
-class Growth:
-    """The whole tree as it grew, and which of its splits pruning removed."""
-
-    tree: Tree
-    removed: Bools
-    splits_scored: int
-    edits: tuple[Edit, ...]
-    notices: tuple[str, ...]
-
-    def model(self) -> GrownModel:
-        return GrownModel(
-            schema=self.tree.schema,
-            notices=self.notices,
-            tree=self.tree.cut(self.removed) if self.removed.any() else self.tree,
-            splits_scored=self.splits_scored,
-            edits=self.edits,
+    def check(self) -> None:
+        super().check()
+        self.grown.check()
+        require(self.grown.schema == self.schema, "its unpruned tree is about other columns")
+        columns = range(NO_COLUMN, len(self.schema.features))
+        require(
+            all(
+                edit.column in columns and min(edit.branches, default=0) >= 0 for edit in self.edits
+            ),
+            "its tree has an impossible edit",
         )
 
 
-def fit(data: Dataset, settings: TreeSettings) -> GrownModel:
-    return grow_and_prune(data, settings).model()
-
-
-def grow_and_prune(data: Dataset, settings: TreeSettings, edits: Sequence[Edit] = ()) -> Growth:
+def fit(data: Dataset, settings: TreeSettings, edits: Sequence[Edit] = ()) -> GrownModel:
     rows = growing_split(data, settings)
     tree, splits_scored = grow(rows.train, settings, data.majority, edits)
-    spared = forced_paths(tree, edits)
+    model = GrownModel(
+        schema=data.schema,
+        notices=tuple(_notices(tree, rows, settings)),
+        tree=tree,
+        splits_scored=splits_scored,
+        edits=tuple(edits),
+    )
     if rows.test is not None:
-        stays = subtree_benefits(tree, Tally.of(tree, rows.test), spared) > 0
-    elif settings.prune == "chi2":
-        stays = least_p_below(tree, ChiSquared.of(tree).p) < settings.significance
-    else:
-        stays = tree.is_split
-    removed = tree.is_split & ~stays & ~spared
-    if removed.any():
-        removed |= tree.is_split & tree.below(removed)
-    return Growth(tree, removed, splits_scored, tuple(edits), (*_notices(tree, rows, settings),))
+        spared = forced_paths(tree, edits)
+        return _keeping(
+            model, spared | (subtree_benefits(tree, Tally.of(tree, rows.test), spared) > 0)
+        )
+    return at_significance(model, settings.significance) if settings.prune == "chi2" else model
+
+
+def at_significance(model: GrownModel, level: float) -> GrownModel:
+    """The grown tree, pruned afresh with the chi-squared test."""
+    tree = model.grown
+    is_significant = least_p_below(tree, ChiSquared.of(tree).p) < level
+    return _keeping(model, is_significant | forced_paths(tree, model.edits))
 
 
 def growing_split(data: Dataset, settings: TreeSettings) -> Split:
@@ -92,6 +102,13 @@ def forced_paths(tree: Tree, edits: Sequence[Edit]) -> Bools:
         if edit.column != NO_COLUMN and (node := edit.node_in(tree)) is not None:
             spared[tree.path(node)] = True
     return spared
+
+
+def _keeping(model: GrownModel, stays: Bools) -> GrownModel:
+    tree = model.grown
+    if stays[tree.is_split].all():
+        return replace(model, tree=tree, unpruned=None)
+    return replace(model, tree=tree.cut(~stays), unpruned=tree)
 
 
 def _notices(tree: Tree, rows: Split, settings: TreeSettings) -> Iterator[str]:

@@ -39,8 +39,7 @@ def outline(tree: Tree, is_split: Bools, folded: Bools, tidying: Tidying) -> lis
 
 def unfolding_order(tree: Tree, is_split: Bools, wanted: Iterable[int] = ()) -> Ints:
     """The splits, parents first: those above wanted nodes, and then those with the most rows."""
-    leads_there = np.zeros(len(tree), dtype=bool)
-    leads_there[[parent for node in wanted if (parent := tree.parent[node]) >= 0]] = True
+    leads_there = tree.marking([tree.parent[node] for node in wanted if node])
     leads_there = tree.gathered(leads_there, np.logical_or) if leads_there.any() else leads_there
     splits = np.flatnonzero(is_split)
     return splits[np.lexsort((-tree.sizes[splits], ~leads_there[splits]))]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core.trees.settings import Criterion
 from core.trees.tree import Tree
 
 
@@ -10,3 +11,4 @@ class Pinned:
     title: str  # such as "hepatitis: ID3, gain"
     facts: str  # such as "Test 22/27 = 81.5%, 22 leaves"
     tree: Tree
+    criterion: Criterion = "gain"  # by which its splits are explained

@@ -29,13 +29,18 @@ class PruningCurve:
     training: Floats
     cross_validated: Floats
     folds: int
+    steps: Floats  # the levels just above which the next point begins
+
+    def point_at(self, level: float) -> int:
+        return int(np.searchsorted(self.steps, level))
 
 
 def pruning_curve(data: Dataset, settings: TreeSettings) -> PruningCurve:
     folds = min(FOLDS, len(data))
     fold = fold_of_each_row(data.labels, folds, settings.seed)
     tree, p = _grown(data, settings)
-    levels = _telling_levels(p[tree.is_split])
+    steps = np.unique(p[tree.is_split & (p < 1)])
+    levels = _levels_between(steps)
     right = np.zeros(len(levels))
     for held_out in range(folds):
         report(held_out / folds, "Cross-validating the pruning levels")
@@ -43,7 +48,7 @@ def pruning_curve(data: Dataset, settings: TreeSettings) -> PruningCurve:
         right += _right(fold_tree, fold_p, data.take(fold == held_out), levels)
     splits = _total_where_kept(tree, p, np.ones(len(tree), dtype=np.int64), levels)
     training = _right(tree, p, data, levels)
-    return PruningCurve(levels, splits, training / len(data), right / len(data), folds)
+    return PruningCurve(levels, splits, training / len(data), right / len(data), folds, steps)
 
 
 def _grown(data: Dataset, settings: TreeSettings) -> tuple[Tree, Floats]:
@@ -52,9 +57,8 @@ def _grown(data: Dataset, settings: TreeSettings) -> tuple[Tree, Floats]:
     return tree, least_p_below(tree, ChiSquared.of(tree).p)
 
 
-def _telling_levels(p: Floats) -> Floats:
+def _levels_between(steps: Floats) -> Floats:
     """0, and a level amid each range that gives one tree."""
-    steps = np.unique(p[p < 1])
     return np.append(0, np.sqrt(np.maximum(steps, 1e-300)) * np.sqrt(np.append(steps, 1)[1:]))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.blocks import blocks
 from core.dataset import Dataset
 from core.trees.criteria import IMPURITIES, TIE
 from core.trees.level import Level
@@ -15,7 +16,7 @@ from core.trees.scans import Best, Scanner
 from core.trees.settings import TreeSettings
 
 FEW = 32  # distinct values, up to which a table is quicker than sorting
-BLOCK = 2**16  # cells scanned at a time, so that the work stays in the processor's cache
+BLOCK = 100_000  # cells scanned at a time
 
 Scan = Callable[[Scanner, Ints, int], Best]
 
@@ -98,9 +99,7 @@ class Search:
         scanner = Scanner(level, self.impurity, self.settings.min_leaf or 1)
         for scan, columns, codes, width in self.batches:
             table_size = len(level.group_sizes) * width if width <= FEW else 0
-            step = BLOCK // max(len(level.rows), table_size) + 1
-            for start in range(0, len(columns), step):
-                block = slice(start, start + step)
+            for block in blocks(len(columns), max(len(level.rows), table_size), BLOCK):
                 yield columns[block], scan(scanner, codes[block].take(level.rows, axis=1), width)
 
     def _coded(self) -> list[Batch]:

@@ -80,6 +80,13 @@ class Tree:
             prediction=prediction,
         )
 
+    @classmethod
+    def unsplit(cls, data: Dataset) -> "Tree":
+        """The lone leaf from which every tree starts."""
+        return cls.from_tests(
+            data.schema, [LEAF], data.class_counts[None], np.array([data.majority])
+        )
+
     def __len__(self) -> int:
         return len(self.parent)
 
@@ -128,6 +135,18 @@ class Tree:
     def depth(self) -> int:
         return len(self.levels) - 1
 
+    def can_read(self, schema: Schema) -> bool:
+        """Whether rows of this schema use the tree's codes, perhaps with more after them."""
+        ours, theirs = (
+            [each.classes, *(feature.values or () for feature in each.features)]
+            for each in (self.schema, schema)
+        )
+        return (
+            schema.names == self.schema.names
+            and np.array_equal(schema.is_numeric, self.schema.is_numeric)
+            and all(more[: len(known)] == known for known, more in zip(ours, theirs, strict=True))
+        )
+
     def children(self, node: int) -> range:
         return range(self.first_child[node], self.first_child[node + 1])
 
@@ -142,6 +161,11 @@ class Tree:
         while nodes[-1]:
             nodes.append(int(self.parent[nodes[-1]]))
         return nodes[::-1]
+
+    def marking(self, nodes: Sequence[int] | Ints) -> Bools:
+        marked = np.zeros(len(self), dtype=bool)
+        marked[np.asarray(nodes, dtype=np.int64)] = True
+        return marked
 
     def below(self, marked: Bools) -> Bools:
         """Which nodes have a marked ancestor."""
@@ -185,10 +209,10 @@ class Tree:
             reached[rows] = (self.first_child[nodes] + branch)[goes_on]
         return reached
 
-    def reaching(self, node: int, final_nodes: Ints) -> Bools:
-        """Which rows pass through a node, given where each row stops."""
-        is_node = np.arange(len(self)) == node
-        return np.asarray((is_node | self.below(is_node))[final_nodes])
+    def reaching(self, nodes: Sequence[int], cells: Floats) -> Bools:
+        """Which rows pass through any of these nodes."""
+        marked = self.marking(nodes)
+        return np.asarray((marked | self.below(marked))[self.final_nodes(cells)])
 
     def predict(self, data: Dataset) -> Ints:
         return self.verdicts[self.final_nodes(data.cells)]

@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 
 from core.errors import LabError
 from core.export.trees import tree_as_dot, tree_as_rules, tree_as_text
-from core.trees.explanation import candidates, working
+from core.trees.explanation import candidates, candidates_at, working
 from core.trees.layout import tidy_centres
 from core.trees.learner import fit
 from core.trees.outline import Tidying, counterparts, outline, unfolding_order
-from core.trees.search import Search
 from core.trees.settings import TreeSettings
 from core.trees.tree import LEAF, Kind, NodeTest, Tree
 from core.trees.wording import Range, rule_of
@@ -81,7 +80,6 @@ def test_value_sets_are_worded_and_joined():
 def test_a_rule_admits_exactly_the_rows_of_its_node(data, choices):
     data = data.take(~np.isnan(data.cells).any(axis=1) | (np.arange(len(data)) == 0))
     tree = fit(data, choices).tree
-    final = tree.final_nodes(data.cells)
 
     def admits(condition, row):
         column = data.schema.names.index(condition.name)
@@ -91,7 +89,7 @@ def test_a_rule_admits_exactly_the_rows_of_its_node(data, choices):
 
     for node in range(0, len(tree), 3):
         admitted = [all(admits(each, row) for each in rule_of(tree, node)) for row in data.cells]
-        assert admitted[1:] == tree.reaching(node, final).tolist()[1:]
+        assert admitted[1:] == tree.reaching([node], data.cells).tolist()[1:]
 
 
 def test_dot_keeps_users_text():
@@ -107,7 +105,7 @@ def test_the_working_is_quinlans():
     assert steps[4].formula == "5/14 × 0.9710 + 4/14 × 0 + 5/14 × 0.9710"
     values = [round(step.value, 3) for step in steps]
     assert values == [0.940, 0.971, 0, 0.971, 0.694, 0.247, 1.577, 0.156]
-    found = candidates(Search(weather(), DEFAULT), np.arange(14))
+    found = candidates(weather(), DEFAULT, np.arange(14))
     assert [(each.column, round(each.score, 3)) for each in found] == [
         (0, 0.247), (2, 0.152), (3, 0.048), (1, 0.029)
     ]  # fmt: skip
@@ -115,10 +113,9 @@ def test_the_working_is_quinlans():
 
 @given(tables(), tree_settings())
 def test_the_explanation_of_each_split_agrees_with_the_split(data, choices):
-    tree, search = fit(data, choices).tree, Search(data, choices)
-    final = tree.final_nodes(data.cells)
+    tree = fit(data, choices).tree
     for node in np.flatnonzero(tree.is_split)[:6].tolist():
-        best = candidates(search, np.flatnonzero(tree.reaching(node, final)))[0]
+        best = candidates_at(tree, node, data, choices)[0]
         assert (best.column, best.threshold or 0) == (tree.column[node], tree.threshold[node])
         score = working(tree, node, choices.criterion)[-1].value
         assert score == pytest.approx(best.score, abs=1e-11)
@@ -126,7 +123,7 @@ def test_the_explanation_of_each_split_agrees_with_the_split(data, choices):
 
 def test_tied_columns_are_all_marked():
     data = table("ppqq", other=list("abab"), left=list("aabb"), right=list("ccdd"))
-    found = candidates(Search(data, DEFAULT), np.arange(4))
+    found = candidates(data, DEFAULT, np.arange(4))
     assert [(each.column, each.is_best) for each in found] == [(1, True), (2, True), (0, False)]
 
 

@@ -11,7 +11,7 @@ from core.export.trees import TREE_FORMATS
 from core.progress import listening
 from core.trees import growth
 from core.trees.edits import Edit
-from core.trees.learner import fit, grow_and_prune, growing_split
+from core.trees.learner import fit, growing_split
 from core.trees.pruning import ChiSquared, _upper_tail
 from core.trees.pruning_curve import pruning_curve
 from core.trees.settings import TreeSettings
@@ -58,9 +58,9 @@ def test_predicting_all_rows_at_once_equals_walking_each(data, choices):
 
 @given(tables(least_rows=3, most_rows=40), tree_settings(prune=["reduced-error"]))
 def test_reduced_error_pruning_is_the_textbook_one(data, choices):
-    grown, held_out = grow_and_prune(data, choices), growing_split(data, choices).test
-    cut = np.isin(np.arange(len(grown.tree)), [*reduced_error_leaves(grown.tree, held_out)])
-    assert shape_of(grown.model().tree) == shape_of(grown.tree.cut(cut))
+    model, held_out = fit(data, choices), growing_split(data, choices).test
+    cut = np.isin(np.arange(len(model.grown)), [*reduced_error_leaves(model.grown, held_out)])
+    assert shape_of(model.tree) == shape_of(model.grown.cut(cut))
     assert abs(len(held_out) - len(data) / 3) < 1
 
 
@@ -117,7 +117,7 @@ def test_a_tie_between_classes_is_drawn_with_the_seed():
 def test_a_value_never_seen_follows_the_rule_for_empty_branches(rule, expected):
     data = table("ppppqqp", x=list("aaaabbb"), y=list("uuvvuuv"))
     forced = [Edit((), column=0)]
-    model = grow_and_prune(data, TreeSettings(empty_branch=rule), forced).model()
+    model = fit(data, TreeSettings(empty_branch=rule), forced)
     schema = Schema(
         (Feature("x", ("a", "b")), Feature("y", ("u", "v", "new"))), "class", ("p", "q")
     )
@@ -175,7 +175,7 @@ def test_a_chain_2000_levels_deep_trains_predicts_and_exports():
 class TestWhatIf:
     def test_a_forced_column_splits_the_node_and_the_tree_grows_on_below(self):
         data = weather()
-        model = grow_and_prune(data, DEFAULT, [Edit((), column=1)]).model()
+        model = fit(data, DEFAULT, [Edit((), column=1)])
         assert model.summary()["root"] == "temperature" and model.summary()["edited"]
         assert (model.predict(data) == data.labels).all()
 
@@ -183,21 +183,21 @@ class TestWhatIf:
         data = random_table(3, 80, ["few values", "few numbers", "few values"], classes=2)
         tree = fit(data, DEFAULT).tree
         for node in np.flatnonzero(tree.is_split).tolist():
-            edited = grow_and_prune(data, DEFAULT, [Edit.at(tree, node)]).tree
+            edited = fit(data, DEFAULT, [Edit.at(tree, node)]).tree
             expected = tree.cut(np.arange(len(tree)) == node)
             assert shape_of(edited) == shape_of(expected)
             assert (edited.prediction == expected.prediction).all()
 
     def test_an_edit_replaces_those_below_it(self):
         edits = [Edit((0,)), Edit((), column=0)]
-        assert grow_and_prune(weather(), DEFAULT, edits).tree.splits == 3
-        assert grow_and_prune(weather(), DEFAULT, edits[::-1]).tree.splits == 2
+        assert fit(weather(), DEFAULT, edits).tree.splits == 3
+        assert fit(weather(), DEFAULT, edits[::-1]).tree.splits == 2
 
     def test_pruning_spares_a_forced_split(self):
         strict = TreeSettings(prune="chi2", significance=1e-9)
         assert fit(weather(), strict).tree.splits == 0
-        assert grow_and_prune(weather(), strict, [Edit((0,), column=3)]).model().tree.splits == 2
+        assert fit(weather(), strict, [Edit((0,), column=3)]).tree.splits == 2
 
     def test_a_column_that_cannot_split_the_node_is_refused(self):
         with pytest.raises(LabError, match="outlook cannot split"):
-            grow_and_prune(weather(), DEFAULT, [Edit((0,), column=0)])
+            fit(weather(), DEFAULT, [Edit((0,), column=0)])

@@ -1,0 +1,1 @@
+"""The tree view and its inspector, for grown and evolved trees alike."""

@@ -1,0 +1,205 @@
+"""What the picture of a tree says, and where: the words and rectangle of every box and label."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.trees.layout import tidy_centres
+from core.trees.outline import Tidying, outline
+from core.trees.tree import Tree
+from core.trees.wording import class_name
+from core.words import counted, shortened
+from gui_lab.views.tree.lettering import letterings
+
+PADDING, BAR, NARROWEST = 5.0, 4.0, 36.0  # in a box
+SIBLING_GAP, LEVEL_GAP, WIDEST_GAP = 7.0, 13.0, 70.0
+
+
+@dataclass(frozen=True)
+class Look:
+    sideways: bool = False
+    tidying: Tidying = field(default_factory=Tidying)
+    longest_name: int = 22
+
+
+@dataclass(frozen=True, eq=False)
+class Marked:
+    """A tree at some moment of its growth and pruning."""
+
+    tree: Tree
+    ends: Bools | None = None  # splits shown as leaves, with nothing below them
+    removed: Bools | None = None  # splits shown as leaves, with their subtrees in grey
+    evidence: Callable[[int], str] = lambda node: ""  # against a removed split
+
+    @cached_property
+    def is_hidden(self) -> Bools:
+        return self._below(self.ends)
+
+    @cached_property
+    def is_grey(self) -> Bools:
+        return self._below(self.removed)
+
+    @cached_property
+    def has_branches(self) -> Bools:
+        splits = self.tree.is_split & ~self.is_hidden
+        return splits if self.ends is None else splits & ~self.ends
+
+    @cached_property
+    def shows_test(self) -> Bools:
+        """False for leaves, and for the splits that pruning has made into leaves."""
+        if self.removed is None:
+            return self.has_branches
+        return self.has_branches & (self.is_grey | ~self.removed)
+
+    @cached_property
+    def splits_within(self) -> Ints:
+        return self.tree.gathered(self.has_branches.astype(np.int64))
+
+    @cached_property
+    def in_use(self) -> Tree:
+        """The tree that would classify a row at this moment."""
+        ends = self.tree.is_split & ~self.shows_test
+        return self.tree.cut(ends) if ends.any() else self.tree
+
+    def title(self, node: int) -> str:
+        tree = self.tree
+        if self.shows_test[node]:
+            return tree.schema.names[int(tree.column[node])]
+        return class_name(tree, node)
+
+    def note(self, node: int) -> str:
+        return self.evidence(node) if self.removed is not None and self.removed[node] else ""
+
+    def _below(self, marked: Bools | None) -> Bools:
+        return np.zeros(len(self.tree), dtype=bool) if marked is None else self.tree.below(marked)
+
+
+class Drawing:
+    """Rectangles are rows of (left, top, right, bottom). The root stands at the origin."""
+
+    def __init__(self, marked: Marked, folded: Bools, look: Look) -> None:
+        self.marked, self.look, tree = marked, look, marked.tree
+        self.boxes = outline(tree, marked.has_branches, folded, look.tidying)
+        self.node: Ints = np.array([box.nodes[0] for box in self.boxes])
+        self.parent: Ints = np.array([box.parent for box in self.boxes])
+        self.is_folded: Bools = (folded & marked.has_branches)[self.node]
+        self.box_of = np.full(len(tree), -1)  # by node; -1 for one that is not drawn
+        self.box_of[self.node] = np.arange(len(self.boxes))
+        self.counts: Ints = tree.counts[self.node]
+        for index, box in enumerate(self.boxes):
+            if len(box.nodes) > 1:
+                self.box_of[[*box.nodes]] = index
+                self.counts[index] = tree.counts[[*box.nodes]].sum(axis=0)
+        self.rows: Ints = self.counts.sum(axis=1)
+        self.right: Ints = self.counts[np.arange(len(self)), tree.prediction[self.node]]
+        self._write()
+        self._place()
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    @cached_property
+    def bounds(self) -> Floats:
+        rects = np.concatenate([self.rects, self.label_rects[1:]])
+        return np.append(rects[:, :2].min(axis=0), rects[:, 2:].max(axis=0))
+
+    @property
+    def size(self) -> Floats:
+        return self.bounds[2:] - self.bounds[:2]
+
+    @cached_property
+    def exits(self) -> Floats:
+        """Where the edges to each box's children begin."""
+        return self._side(self.rects, far=True)
+
+    @cached_property
+    def entries(self) -> Floats:
+        """Where the edge to each box meets its label."""
+        return self._side(self.label_rects, far=False)
+
+    @cached_property
+    def reach(self) -> Floats:
+        """The rectangle around each box, its label and the edge that leads to it."""
+        start = self.exits[np.maximum(self.parent, 0)]
+        low = np.minimum(np.minimum(self.rects, self.label_rects)[:, :2], start)
+        high = np.maximum(np.maximum(self.rects, self.label_rects)[:, 2:], start)
+        return np.hstack([low, high])
+
+    def centre(self, box: int) -> Floats:
+        return np.asarray(self.rects[box, :2] + self.rects[box, 2:]) / 2
+
+    def box_at(self, point: Floats, slack: Floats) -> int | None:
+        inside = (self.rects[:, :2] - slack <= point) & (point <= self.rects[:, 2:] + slack)
+        found = np.flatnonzero(inside.all(axis=1)).tolist()
+        return min(found, key=lambda box: abs(self.centre(box) - point).sum(), default=None)
+
+    def nearest_box(self, node: int) -> int:
+        """The node's box, or else that of its nearest ancestor in the picture."""
+        while self.box_of[node] < 0:
+            node = self.marked.tree.parent[node]
+        return int(self.box_of[node])
+
+    def _write(self) -> None:
+        marked, most, nodes = self.marked, self.look.longest_name, self.node.tolist()
+        self.titles = [shortened(marked.title(node), most) for node in nodes]
+        self.labels = [
+            shortened(box.condition.label, most) if box.condition else "" for box in self.boxes
+        ]
+        facts = self.right.tolist(), self.rows.tolist(), marked.shows_test[self.node].tolist()
+        self.details = [
+            f"{right}/{rows}" if rows and not is_test else counted(rows, "row")
+            for right, rows, is_test in zip(*facts, strict=True)
+        ]
+        self.notes = [marked.note(node) for node in nodes]
+        self.folds = [""] * len(nodes)
+        for box in np.flatnonzero(self.is_folded).tolist():
+            self.folds[box] = "+ " + counted(marked.splits_within[nodes[box]], "split")
+
+    def _sizes(self) -> tuple[Floats, Floats]:
+        """The (width, height) of each box, and of each label."""
+        title, edge, small = letterings()
+        lines = (
+            (title, self.titles),
+            *((small, each) for each in (self.details, self.notes, self.folds)),
+        )
+        widths = np.array([[*map(font.width, texts)] for font, texts in lines])
+        height = title.height + small.height * (widths[1:] > 0).sum(axis=0) + BAR + 3
+        boxes = np.column_stack([np.maximum(widths.max(axis=0) + 2 * PADDING, NARROWEST), height])
+        labels = np.column_stack([[*map(edge.width, self.labels)], np.full(len(self), edge.height)])
+        labels += (2 * PADDING if self.look.sideways else 2, 2)
+        labels[0] = 0
+        return boxes, labels
+
+    def _place(self) -> None:
+        """A label and its box share one place in the layout, so labels cannot overlap either."""
+        across, along = (1, 0) if self.look.sideways else (0, 1)
+        boxes, labels = self._sizes()
+        breadths = np.maximum(boxes, labels)[:, across] + SIBLING_GAP
+        centres = tidy_centres(self.parent.tolist(), breadths.tolist())
+        depths = self.marked.tree.depths[self.node]
+        firsts = np.flatnonzero(np.diff(depths, prepend=-1))
+        swing = abs(centres - centres[np.maximum(self.parent, 0)])
+        # Edges that swing far get more room, so that they can be told apart.
+        gap = np.minimum(LEVEL_GAP + 0.04 * np.maximum.reduceat(swing, firsts), WIDEST_GAP)
+        lead = gap * (1 + self.look.sideways) + np.maximum.reduceat(labels[:, along], firsts)
+        lead[0] = 0
+        extent = np.maximum.reduceat(boxes[:, along], firsts)
+        starts = (np.cumsum(lead + extent) - extent)[depths]
+
+        def rects(sizes: Floats, start: Floats) -> Floats:
+            corners = np.empty(sizes.shape)
+            corners[:, across], corners[:, along] = centres - sizes[:, across] / 2, start
+            return np.hstack([corners, corners + sizes])
+
+        self.rects, self.label_rects = (
+            rects(boxes, starts),
+            rects(labels, starts - labels[:, along]),
+        )
+
+    def _side(self, rects: Floats, far: bool) -> Floats:
+        points, along = (rects[:, :2] + rects[:, 2:]) / 2, 0 if self.look.sideways else 1
+        points[:, along] = rects[:, along + 2 * far]
+        return points

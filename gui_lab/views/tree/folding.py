@@ -1,0 +1,46 @@
+"""Which subtrees are folded: the user's choices, and otherwise as few as keep the tree legible."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.trees.outline import unfolding_order
+from gui_lab.views.tree.drawing import Drawing, Look, Marked
+
+MOST_OPEN = 96  # more splits than this fit on no screen
+LEAST_PITCH = (95, 62)  # from one level to the next, sideways and top-down
+
+
+def legible_folds(
+    marked: Marked, look: Look, room: Floats, wanted: Sequence[int], opened: Bools
+) -> Bools:
+    """Open the splits with the most rows, as far as the drawing fits in `room`."""
+    tree, along = marked.tree, 0 if look.sideways else 1
+    order = unfolding_order(tree, marked.has_branches & ~opened, wanted)
+    order = order[np.argsort(marked.is_grey[order], kind="stable")]
+
+    def folds(open_splits: Ints) -> Bools:
+        folded = marked.has_branches & ~opened
+        folded[open_splits] = folded[0] = False
+        return folded
+
+    def size(open_splits: Ints) -> Floats:
+        return Drawing(marked, folds(open_splits), look).size
+
+    if len(order) <= MOST_OPEN and (size(order) <= room).all():
+        return folds(order)
+    limit = np.maximum(room, size(order[:0]))
+
+    def most_that_fit(splits: Ints) -> int:
+        counts = range(1, len(splits) + 1)
+        return bisect_left(counts, True, key=lambda n: bool((size(splits[:n]) > limit).any()))
+
+    # One deep path must not stop the shallow splits behind it from opening.
+    for deepest in range(int(limit[along] // LEAST_PITCH[along]), 0, -1):
+        shallow = order[tree.depths[order] < deepest][:MOST_OPEN]
+        count = most_that_fit(shallow)
+        if count == len(shallow) or size(shallow[: count + 1])[along] <= limit[along]:
+            return folds(shallow[:count])
+    return folds(order[:0])

@@ -1,0 +1,56 @@
+"""A whole tree as a picture to export: nothing folded, no name shortened, no widget needed."""
+
+import sys
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QSizeF
+from PySide6.QtGui import QImage, QPainter
+
+from core.arrays import Bools
+from core.trees.tree import Tree
+from gui_lab.views.tree.drawing import Drawing, Look, Marked
+from gui_lab.views.tree.painting import Artist, Emphasis, Legend
+
+MARGIN = 8
+TOO_SMALL = 0.15  # the scale at which a huge tree's words are specks in an image
+
+
+class TreePicture:
+    def __init__(
+        self, tree: Tree | Marked, look: Look | None = None, folded: Bools | None = None
+    ) -> None:
+        self._marked = tree if isinstance(tree, Marked) else Marked(tree)
+        self._look = replace(look or Look(), longest_name=sys.maxsize)
+        self._folded = np.zeros(len(self._marked.tree), dtype=bool) if folded is None else folded
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return Drawing(self._marked, self._folded, self._look)
+
+    @cached_property
+    def _legend(self) -> Legend:
+        return Legend(self._marked, self.drawing.size[0], self._look.longest_name)
+
+    def picture_size(self) -> QSizeF:
+        width, height = self.drawing.size
+        width = max(width, self._legend.width)
+        return QSizeF(width + 2 * MARGIN, height + self._legend.height + 3 * MARGIN)
+
+    def paint_picture(self, painter: QPainter) -> None:
+        drawing = self.drawing
+        artist, boxes, emphasis = Artist(drawing), np.arange(len(drawing)), Emphasis.none(drawing)
+        left, top = (self.picture_size().width() - drawing.size[0]) / 2, MARGIN
+        scale = painter.transform().m11()
+        painter.save()
+        painter.translate(left - drawing.bounds[0], top - drawing.bounds[1])
+        if scale < TOO_SMALL and isinstance(painter.device(), QImage):
+            artist.sketch(painter, boxes, emphasis, np.full(2, scale))
+        else:
+            artist.paint(painter, boxes, emphasis, np.zeros((len(drawing), 2)))
+        painter.restore()
+        painter.save()
+        painter.translate(MARGIN, drawing.size[1] + 2 * MARGIN)
+        self._legend.paint(painter)
+        painter.restore()
