@@ -18,8 +18,8 @@ _THINNEST = 0.55  # half a stroke, in pixels; any thinner and a line has gaps
 @dataclass(frozen=True, kw_only=True)
 class LetterSettings(Settings):
     count: int = setting(100, "Images", "How many to make; X and O take turns.", least=1)
-    noise: float = setting(0.02, "Noise", "The chance that a pixel is flipped.", most=0.5)
-    shift: float = setting(1.0, "Shift", "How many pixels a letter may be off centre.", most=100)
+    noise: float = setting(0.04, "Noise", "The chance that a pixel is flipped.", most=0.5)
+    shift: float = setting(1.5, "Shift", "How many pixels a letter may be off centre.", most=100)
     smallest: float = setting(
         0.65,
         "Smallest size",
