@@ -32,6 +32,10 @@ class GrownModel(TreeModel):
     def grown(self) -> Tree:
         return self.unpruned or self.tree
 
+    @property
+    def is_edited(self) -> bool:
+        return bool(self.edits)
+
     @cached_property
     def removed(self) -> Bools:
         """Which splits of the grown tree were pruned."""
@@ -43,7 +47,7 @@ class GrownModel(TreeModel):
         return {"splits scored": self.splits_scored}
 
     def summary(self) -> dict[str, Any]:
-        return super().summary() | {"splits_scored": self.splits_scored, "edited": bool(self.edits)}
+        return super().summary() | {"splits_scored": self.splits_scored, "edited": self.is_edited}
 
     def check(self) -> None:
         super().check()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QSplitter
 
 from core.evaluation.result import Result
 from core.export.scores import headline
@@ -57,6 +57,8 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
         self.actions_area.insertWidget(0, self.trees.pin_buttons)
         self.add_details(self.case, "New case")
         self.help.add(self.example)
+        if isinstance(right := self.inspector.parent(), QSplitter):
+            right.setSizes([550, 450])  # a split's working needs the room
         self._connect_views()
 
     def picture(self) -> Picture:

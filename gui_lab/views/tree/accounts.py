@@ -11,7 +11,7 @@ from core.trees.explanation import MOST_BRANCHES, Candidate, figure, working
 from core.trees.settings import Criterion
 from core.trees.tree import Tree
 from core.trees.wording import branches, class_name, either, narrowed, rule_of
-from core.words import counted, fraction, listed
+from core.words import counted, listed
 from gui_lab.theme import theme
 from gui_lab.views.text import class_tag, escape
 from gui_lab.views.tree.drawing import Marked
@@ -30,6 +30,9 @@ def muted(html: str) -> str:
 def node_title(marked: Marked, node: int) -> str:
     if marked.shows_test[node]:
         return f"{'Pruned split' if marked.is_grey[node] else 'Split'} on {marked.title(node)}"
+    if marked.removed is not None and marked.removed[node]:
+        name = marked.tree.schema.names[int(marked.tree.column[node])]
+        return f"Leaf: {marked.title(node)}, in place of a split on {name}"
     return f"{'Pruned leaf' if marked.is_grey[node] else 'Leaf'}: {marked.title(node)}"
 
 
@@ -66,8 +69,7 @@ def held_out_account(classes: Sequence[str], actual: Ints, predicted: Ints) -> s
     if not known.any():
         return counted(len(actual), "test row")
     mix = _mix(classes, np.bincount(actual[known]))
-    right = fraction(int((actual == predicted).sum()), int(known.sum()))
-    return f"{counted(len(actual), 'test row')}: {mix}; {right} right"
+    return f"{counted(len(actual), 'test row')}: {mix}; {(actual == predicted).sum():,}&nbsp;right"
 
 
 def empty_branches(tree: Tree, node: int) -> str:
@@ -93,7 +95,7 @@ def tie_account(found: Sequence[Candidate], names: Sequence[str], chosen: int) -
 
 def working_account(tree: Tree, node: int, criterion: Criterion) -> str:
     *steps, score = (
-        f"{muted(escape(step.name))}<br>{step.formula} = <b>{figure(step.value)}</b>"
+        f"{muted(escape(step.name))}<br>{step.formula} =&nbsp;<b>{figure(step.value)}</b>"
         for step in working(tree, node, criterion)
     )
     unlisted = int(np.count_nonzero(tree.sizes[tree.children(node)])) - MOST_BRANCHES

@@ -1,8 +1,9 @@
 """What the picture of a tree says, and where: the words and rectangle of every box and label."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,17 +13,21 @@ from core.trees.outline import Tidying, outline
 from core.trees.tree import Tree
 from core.trees.wording import class_name
 from core.words import counted, shortened
-from gui_lab.views.tree.lettering import letterings
+from gui_lab.views.tree.lettering import Lettering, letterings
 
 PADDING, BAR, NARROWEST = 5.0, 4.0, 36.0  # in a box
-SIBLING_GAP, LEVEL_GAP, WIDEST_GAP = 7.0, 13.0, 70.0
+SIBLING_GAP, LEVEL_GAP, WIDEST_GAP, MOST_AIR = 7.0, 13.0, 70.0, 16.0
+LONGEST_NAME, LONGEST_LINE = 26, 10  # characters
 
 
 @dataclass(frozen=True)
 class Look:
     sideways: bool = False
     tidying: Tidying = field(default_factory=Tidying)
-    longest_name: int = 22
+    whole_names: bool = False  # on one line, however long
+
+    def short(self, name: str) -> str:
+        return name if self.whole_names else shortened(name, LONGEST_NAME)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +85,10 @@ class Marked:
 class Drawing:
     """Rectangles are rows of (left, top, right, bottom). The root stands at the origin."""
 
-    def __init__(self, marked: Marked, folded: Bools, look: Look) -> None:
+    def __init__(
+        self, marked: Marked, folded: Bools, look: Look, room: Floats | None = None
+    ) -> None:
+        """A drawing that falls short of the proportions of `room` spreads its levels out."""
         self.marked, self.look, tree = marked, look, marked.tree
         self.boxes = outline(tree, marked.has_branches, folded, look.tidying)
         self.node: Ints = np.array([box.nodes[0] for box in self.boxes])
@@ -96,7 +104,7 @@ class Drawing:
         self.rows: Ints = self.counts.sum(axis=1)
         self.right: Ints = self.counts[np.arange(len(self)), tree.prediction[self.node]]
         self._write()
-        self._place()
+        self._place(room)
 
     def __len__(self) -> int:
         return len(self.boxes)
@@ -143,10 +151,12 @@ class Drawing:
         return int(self.box_of[node])
 
     def _write(self) -> None:
-        marked, most, nodes = self.marked, self.look.longest_name, self.node.tolist()
-        self.titles = [shortened(marked.title(node), most) for node in nodes]
+        marked, look, nodes = self.marked, self.look, self.node.tolist()
+        self.titles = [look.short(marked.title(node)) for node in nodes]
+        wraps = not (look.sideways or look.whole_names)
+        halves = [_halves(title) if wraps else (title, "") for title in self.titles]
         self.labels = [
-            shortened(box.condition.label, most) if box.condition else "" for box in self.boxes
+            look.short(box.condition.label) if box.condition else "" for box in self.boxes
         ]
         facts = self.right.tolist(), self.rows.tolist(), marked.shows_test[self.node].tolist()
         self.details = [
@@ -157,23 +167,25 @@ class Drawing:
         self.folds = [""] * len(nodes)
         for box in np.flatnonzero(self.is_folded).tolist():
             self.folds[box] = "+ " + counted(marked.splits_within[nodes[box]], "split")
+        title, _, small = letterings()
+        # The lines of all the boxes from the top down; an empty one takes no room.
+        self.lines: list[tuple[Lettering, Sequence[str]]] = [
+            *((title, half) for half in zip(*halves, strict=True)),
+            *((small, each) for each in (self.details, self.notes, self.folds)),
+        ]
 
     def _sizes(self) -> tuple[Floats, Floats]:
         """The (width, height) of each box, and of each label."""
-        title, edge, small = letterings()
-        lines = (
-            (title, self.titles),
-            *((small, each) for each in (self.details, self.notes, self.folds)),
-        )
-        widths = np.array([[*map(font.width, texts)] for font, texts in lines])
-        height = title.height + small.height * (widths[1:] > 0).sum(axis=0) + BAR + 3
+        edge = letterings().edge
+        widths = np.array([[*map(font.width, texts)] for font, texts in self.lines])
+        height = np.array([font.height for font, _ in self.lines]) @ (widths > 0) + BAR + 4
         boxes = np.column_stack([np.maximum(widths.max(axis=0) + 2 * PADDING, NARROWEST), height])
         labels = np.column_stack([[*map(edge.width, self.labels)], np.full(len(self), edge.height)])
         labels += (2 * PADDING if self.look.sideways else 2, 2)
         labels[0] = 0
         return boxes, labels
 
-    def _place(self) -> None:
+    def _place(self, room: Floats | None) -> None:
         """A label and its box share one place in the layout, so labels cannot overlap either."""
         across, along = (1, 0) if self.look.sideways else (0, 1)
         boxes, labels = self._sizes()
@@ -187,6 +199,14 @@ class Drawing:
         lead = gap * (1 + self.look.sideways) + np.maximum.reduceat(labels[:, along], firsts)
         lead[0] = 0
         extent = np.maximum.reduceat(boxes[:, along], firsts)
+        if room is not None and len(lead) > 1:
+            spare = (
+                max(
+                    room[along] / room[across] * (np.ptp(centres) + breadths.min()), room[along] / 2
+                )
+                - (lead + extent).sum()
+            )
+            lead[1:] += np.clip(0.9 * spare / (len(lead) - 1), 0, MOST_AIR)
         starts = (np.cumsum(lead + extent) - extent)[depths]
 
         def rects(sizes: Floats, start: Floats) -> Floats:
@@ -203,3 +223,13 @@ class Drawing:
         points, along = (rects[:, :2] + rects[:, 2:]) / 2, 0 if self.look.sideways else 1
         points[:, along] = rects[:, along + 2 * far]
         return points
+
+
+@lru_cache(maxsize=1000)
+def _halves(title: str) -> tuple[str, str]:
+    """A long title on two lines, if it can be broken: a screen runs out of width before height."""
+    breaks = [match.end() for match in re.finditer(r"[ _-](?=.{3})", title)]
+    if len(title) <= LONGEST_LINE or not breaks:
+        return title, ""
+    cut = min(breaks, key=lambda place: abs(2 * place - len(title)))
+    return title[:cut].rstrip(), title[cut:]

@@ -10,6 +10,7 @@ from core.trees.outline import unfolding_order
 from gui_lab.views.tree.drawing import Drawing, Look, Marked
 
 MOST_OPEN = 96  # more splits than this fit on no screen
+MOST_TRIES = 6
 LEAST_PITCH = (95, 62)  # from one level to the next, sideways and top-down
 
 
@@ -37,10 +38,17 @@ def legible_folds(
         counts = range(1, len(splits) + 1)
         return bisect_left(counts, True, key=lambda n: bool((size(splits[:n]) > limit).any()))
 
+    def filled(splits: Ints, others: Ints) -> Ints:
+        """Where the next split is too wide, a few smaller ones may still fit."""
+        for node in others[~folds(splits)[tree.parent[others]]][:MOST_TRIES]:
+            if (size(more := np.append(splits, node)) <= limit).all():
+                splits = more
+        return splits
+
     # One deep path must not stop the shallow splits behind it from opening.
     for deepest in range(int(limit[along] // LEAST_PITCH[along]), 0, -1):
         shallow = order[tree.depths[order] < deepest][:MOST_OPEN]
         count = most_that_fit(shallow)
         if count == len(shallow) or size(shallow[: count + 1])[along] <= limit[along]:
-            return folds(shallow[:count])
+            return folds(filled(shallow[:count], shallow[count + 1 :]))
     return folds(order[:0])

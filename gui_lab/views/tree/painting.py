@@ -9,9 +9,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from core.arrays import Bools, Floats, Ints
-from core.words import shortened
 from gui_lab.theme import class_colour, faded, mixed, theme
-from gui_lab.views.tree.drawing import BAR, Drawing, Marked
+from gui_lab.views.tree.drawing import BAR, Drawing, Look, Marked
 from gui_lab.views.tree.lettering import Lettering, letterings
 
 RADIUS, KNOB = 4.0, 6.5
@@ -155,15 +154,12 @@ class Artist:
         return float(0.04 + 0.4 * max(purity, 0) ** 2)
 
     def _words(self, painter: QPainter, box: int, rect: QRectF, label_rect: QRectF) -> None:
-        drawing, colours, (title, edge, small) = self.drawing, theme.colours, letterings()
+        drawing, colours = self.drawing, theme.colours
         ink = colours.muted if self._is_grey[box] else colours.text
-        _write(painter, label_rect, drawing.labels[box], edge, ink)
+        _write(painter, label_rect, drawing.labels[box], letterings().edge, ink)
         top = rect.top() + 1
-        for text, lettering in (
-            (drawing.titles[box], title),
-            *((lines[box], small) for lines in (drawing.details, drawing.notes, drawing.folds)),
-        ):
-            if text:
+        for lettering, texts in drawing.lines:
+            if text := texts[box]:
                 line = QRectF(rect.left(), top, rect.width(), lettering.height)
                 _write(painter, line, text, lettering, ink)
                 top += lettering.height
@@ -175,11 +171,11 @@ class Legend:
     KEY = "stronger colour: purer · wider edge: more rows"
     MOST_CLASSES, SWATCH = 30, 14
 
-    def __init__(self, marked: Marked, width: float, longest_name: int) -> None:
+    def __init__(self, marked: Marked, width: float, look: Look) -> None:
         self.lettering = letterings().edge
         self.entries: list[tuple[QRectF, int, str]] = []
         left, top, line = 0.0, 0.0, self.lettering.height + 3
-        for label, text in self._texts(marked, longest_name):
+        for label, text in self._texts(marked, look):
             room = self.lettering.width(text) + self.SWATCH * (label >= 0)
             if left and left + room > width:
                 left, top = 0, top + line
@@ -203,10 +199,10 @@ class Legend:
                 ink,
             )
 
-    def _texts(self, marked: Marked, longest_name: int) -> Iterator[tuple[int, str]]:
+    def _texts(self, marked: Marked, look: Look) -> Iterator[tuple[int, str]]:
         labels = np.flatnonzero(marked.tree.counts[0]).tolist()
         for label in labels[: self.MOST_CLASSES]:
-            yield label, shortened(marked.tree.schema.classes[label], longest_name)
+            yield label, look.short(marked.tree.schema.classes[label])
         if len(labels) > self.MOST_CLASSES:
             yield -1, f"and {len(labels) - self.MOST_CLASSES:,} more"
         yield -1, self.KEY

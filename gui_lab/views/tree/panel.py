@@ -101,12 +101,11 @@ class TreePanel(TreePair):
 
     def explain(self) -> None:
         """Fill the inspector with whatever is selected."""
-        self._explained = None
         for view in (self.main, self.other):
             if view.selected is not None:
                 self.explain_node(view.selected, view)
                 return
-        self.details.hide()
+        self.release_inspector()
         if self._rows and self.main.marked and self._case is not None:
             path = accounts.path_account(self.main.marked.in_use, self._case, self._rows.schema)
             self._inspector.explain("New case", path)
@@ -114,6 +113,11 @@ class TreePanel(TreePair):
             self._explain_rows(self._rows, self.main.marked.in_use)
         else:
             self._inspector.clear()
+
+    def release_inspector(self) -> None:
+        """Call this before writing something else there."""
+        self._explained = None
+        self.details.hide()
 
     def explain_node(self, node: int, view: TreeView | None = None) -> None:
         view = view or self.main

@@ -1,6 +1,5 @@
 """A whole tree as a picture to export: nothing folded, no name shortened, no widget needed."""
 
-import sys
 from dataclasses import replace
 from functools import cached_property
 
@@ -22,7 +21,7 @@ class TreePicture:
         self, tree: Tree | Marked, look: Look | None = None, folded: Bools | None = None
     ) -> None:
         self._marked = tree if isinstance(tree, Marked) else Marked(tree)
-        self._look = replace(look or Look(), longest_name=sys.maxsize)
+        self._look = replace(look or Look(), whole_names=True)
         self._folded = np.zeros(len(self._marked.tree), dtype=bool) if folded is None else folded
 
     @cached_property
@@ -31,7 +30,7 @@ class TreePicture:
 
     @cached_property
     def _legend(self) -> Legend:
-        return Legend(self._marked, self.drawing.size[0], self._look.longest_name)
+        return Legend(self._marked, self.drawing.size[0], self._look)
 
     def picture_size(self) -> QSizeF:
         width, height = self.drawing.size

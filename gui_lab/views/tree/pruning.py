@@ -11,7 +11,7 @@ from core.export.tables import Table
 from core.trees.pruning_curve import PruningCurve
 from core.words import percent
 from gui_lab.theme import theme
-from gui_lab.views.controls import column, described, wheel_proof
+from gui_lab.views.controls import STRETCH, column, described, row, wheel_proof
 from gui_lab.views.pictures import picture_menu
 from gui_lab.views.plot import Plot
 from gui_lab.views.table import add_table_actions
@@ -57,13 +57,11 @@ class PruningChart(Plot):
             item.setData(
                 curve.splits, 100 * shares, pen=pen, symbolPen=colour, symbolBrush=colour, **dots
             )
-        entries = [(self.training, "training"), (self.cross_validated, "cross-validated")]
-        self.show_legend(entries, corner=(-1, -1))
-        low, high = (
-            100 * min(curve.cross_validated.min(), curve.training.min()),
-            100 * curve.training.max(),
+        key = '<span style="color: {}">● training</span> &nbsp; <span style="color: {}">● cross-validated</span>'
+        self.setTitle(
+            key.format(colours.muted, colours.accent),
+            size=f"{self.font().pointSizeF() * 0.85:.1f}pt",
         )
-        self.setYRange(low - 0.5 * (high - low) - 1, high + 1, padding=0.02)  # room for the legend
 
     def fill_menu(self, menu: QMenu) -> None:
         picture_menu(self, self)(menu)
@@ -94,7 +92,8 @@ class SignificancePanel(QWidget):
         self.chart.setFixedHeight(210)
         self.chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._level = 0.0
-        self.setLayout(column(self.slider, self.chart, self.reading, spacing=4))
+        ends = row(label("prune more", "muted"), STRETCH, label("prune less", "muted"))
+        self.setLayout(column(ends, self.slider, self.chart, self.reading, spacing=4))
         self.slider.valueChanged.connect(lambda place: self.level_chosen.emit(LEVELS[place]))
         self.chart.level_chosen.connect(self.level_chosen)
 
@@ -114,6 +113,6 @@ class SignificancePanel(QWidget):
             point = curve.point_at(level)
             self.chart.marker.setValue(curve.splits[point])
             self.reading.setText(
-                f"At this size: training {percent(curve.training[point])}, "
+                f"Training {percent(curve.training[point])}, "
                 f"{curve.folds}-fold {percent(curve.cross_validated[point])}."
             )

@@ -73,7 +73,7 @@ class Scene:
         self.folded: Bools = np.where(
             self.choices, self.choices == FOLDED, self._by_default & ~opened
         )
-        self.drawing = Drawing(self.marked, self.folded, look)
+        self.drawing = Drawing(self.marked, self.folded, look, room)
 
     def emphasis(self) -> Emphasis:
         drawing, ringed = self.drawing, self.tree.marking([*self.highlighted, *self.found])

@@ -58,7 +58,7 @@ class Stage(QWidget):
         self.hovered = None
         if scene := self.scene:
             self._legend = Legend(
-                scene.marked, self.width() / theme.text_scale - 2 * MARGIN, self.look.longest_name
+                scene.marked, self.width() / theme.text_scale - 2 * MARGIN, self.look
             )
             scene.draw(self.look, (self._room() - 2 * MARGIN) / (LEGIBLE * theme.text_scale))
             before = self._artist.drawing if self._artist else None
