@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from core.dataset import Dataset, Schema
 from core.errors import LabError, require
 from core.settings import setting
@@ -16,6 +16,7 @@ Scale = Literal["range", "zscore", "none"]
 
 SCALE_WORDS = {"range": "scaled by range", "zscore": "scaled by z-score", "none": "not scaled"}
 LARGEST = 1e100  # squares of scaled values, and sums of them, must stay finite
+ONE_HOT_MOST_VALUES = 32
 
 
 def scale_setting(**where: Any) -> Any:
@@ -83,7 +84,8 @@ class Scaling:
 
     def restore(self, scaled: Floats) -> Floats:
         """Back to the file's units."""
-        return scaled * self.spread + self.origin
+        cells = scaled * self.spread + self.origin
+        return np.where(np.abs(cells) < 1e-13 * np.abs(self.origin), 0, cells)  # 0, not 1e-17
 
     def check(self, schema: Schema) -> None:
         parts = (self.origin, self.spread, self.fill)
@@ -99,6 +101,14 @@ def missing_notices(data: Dataset) -> tuple[str, ...]:
     missing = np.count_nonzero(np.isnan(data.cells))
     filled = f"Filled in with the mean of the column: {counted(int(missing), 'missing number')}."
     return (filled,) if missing else ()
+
+
+def one_hot(cells: Floats | Ints, value_counts: Ints) -> Bools:
+    """A column for each value that is counted. A code beyond the count matches none of them."""
+    column = np.repeat(np.arange(len(value_counts)), value_counts)
+    value = np.arange(len(column)) - np.repeat(np.cumsum(value_counts) - value_counts, value_counts)
+    matches: Bools = cells.take(column, axis=1) == value
+    return matches
 
 
 def _extent(cells: Floats, names: tuple[str, ...]) -> tuple[Floats, Floats]:

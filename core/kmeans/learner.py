@@ -50,6 +50,12 @@ class KMeansSettings(Settings):
         most=10_000,
         only_when=_DRAWN,
     )
+    centroids: str = setting(
+        "",
+        "Centroids",
+        "Where they start, in the file's units: 1,2;3,4 is two centroids in two numeric columns.",
+        only_when={"start": ("hand",)},
+    )
     most_moves: int = setting(
         300,
         "Most moves",
@@ -78,7 +84,7 @@ def fit_with_steps(
     k, sample = len(steps[0].centroids), silhouette_rows(len(data), settings.seed)
     model = KMeansModel(
         schema=replace(data.schema, target=None, classes=cluster_names(k)),
-        notices=tuple(_notices(data, steps[-1])),
+        notices=tuple(_notices(data, settings, steps[-1])),
         scaling=scaling,
         start=steps[0].centroids,
         scaled_centroids=steps[-1].centroids,
@@ -151,7 +157,9 @@ def _best_run(points: Floats, starts: Iterator[Floats], settings: KMeansSettings
     return best
 
 
-def _notices(data: Dataset, last: HalfStep) -> Iterator[str]:
+def _notices(data: Dataset, settings: KMeansSettings, last: HalfStep) -> Iterator[str]:
+    if settings.centroids and settings.start != "hand":
+        yield "The centroids given are not used, because the start is not hand."
     if others := [feature.name for feature in data.schema.features if not feature.is_numeric]:
         yield f"Left out, since k-means needs numbers: {listed(others)}."
     yield from missing_notices(data)

@@ -11,6 +11,7 @@ from core.dataset import Dataset, Schema
 from core.errors import require
 from core.export.tables import Table, as_text, cell_text
 from core.kmeans.assigning import nearest_centroids
+from core.kmeans.lloyd import HalfStep
 from core.kmeans.quality import adjusted_rand_index, silhouette
 from core.model import Model
 from core.scaling import LARGEST, Scaling
@@ -68,6 +69,11 @@ class KMeansModel(Model):
     def centroids(self) -> Floats:
         """In the file's units."""
         return self.scaling.restore(self.scaled_centroids)
+
+    @property
+    def last_step(self) -> HalfStep:
+        at = self.scaled_centroids
+        return HalfStep("assign", self.iterations, at, at, self.sse, int(not self.converged))
 
     @cached_property
     def sizes(self) -> Ints:

@@ -1,13 +1,15 @@
 """k nearest neighbours as a learner: training only stores the rows and their scaling."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.dataset import NO_CLASS, Dataset
 from core.errors import require
 from core.learners import Learner
@@ -17,7 +19,9 @@ from core.neighbours.space import Metric, Space
 from core.neighbours.voting import Ballot, Votes, vote, vote_weights
 from core.scaling import SCALE_WORDS, Scale, Scaling, missing_notices, scale_setting
 from core.settings import Settings, setting
-from core.words import counted
+from core.words import counted, listed
+
+Predictions = NDArray[np.unsignedinteger[Any]]  # (values of k, rows), in as few bytes as will do
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +33,12 @@ class NeighbourSettings(Settings):
     )
     votes: Votes = setting(
         "equal", "Votes", "One vote for each neighbour, or a weight of 1 ÷ its distance."
+    )
+    columns: str = setting(
+        "",
+        "Only columns",
+        "Measure distance on these features alone: names, or numbers from 1, with commas between.",
+        advanced=True,
     )
 
 
@@ -44,7 +54,12 @@ class NeighbourModel(Model):
 
     @cached_property
     def space(self) -> Space:
-        return Space(self.train, self.scaling, self.settings.distance)
+        is_used = used_columns(self.settings.columns, self.schema.names)
+        return Space(self.train, self.scaling, self.settings.distance, is_used)
+
+    def with_k(self, k: int) -> "NeighbourModel":
+        settings = self.settings.but(k=k)
+        return replace(self, settings=settings, notices=tuple(_notices(self.train, settings)))
 
     def nearest(self, cells: Floats, k: int) -> Nearest:
         """The k nearest training rows of each row of cells, or all of them if there are fewer."""
@@ -60,17 +75,29 @@ class NeighbourModel(Model):
         return vote(self.train.labels[nearest.rows], weights)
 
     def predict(self, data: Dataset) -> Ints:
-        predicted = np.empty(len(data), np.int64)
-        for queries, nearest in search(self.space, self.space.points(data.cells), self.settings.k):
-            predicted[queries] = self.ballot(nearest).winner
-        return predicted
+        return self.predict_for_each(data, [self.settings.k])[0].astype(np.int64)
 
     def predict_training(self, train: Dataset) -> Ints:
-        """Leave-one-out: a row may not be its own neighbour, unless it is the only one."""
-        predicted, k = self.train.labels.copy(), min(self.settings.k + 1, self.size)
+        return self.leave_one_out([self.settings.k])[0].astype(np.int64)
+
+    def predict_for_each(self, data: Dataset, ks: Sequence[int]) -> Predictions:
+        found = search(self.space, self.space.points(data.cells), min(max(ks), self.size))
+        return self._winners(found, ks, len(data))
+
+    def leave_one_out(self, ks: Sequence[int]) -> Predictions:
+        """A training row may not be its own neighbour, unless it is the only one."""
+        found = search(self.space, self.space.training_points, min(max(ks) + 1, self.size))
         if self.size > 1:
-            for rows, nearest in search(self.space, self.space.training_points, k):
-                predicted[rows] = self.ballot(nearest.without(rows)).winner
+            found = ((rows, nearest.without(rows)) for rows, nearest in found)
+        return self._winners(found, ks, self.size)
+
+    def _winners(
+        self, found: Iterator[tuple[Ints, Nearest]], ks: Sequence[int], rows: int
+    ) -> Predictions:
+        predicted = np.empty((len(ks), rows), np.min_scalar_type(len(self.schema.classes)))
+        for queries, nearest in found:
+            for line, k in zip(predicted, ks, strict=True):
+                line[queries] = self.ballot(nearest.first(k)).winner
         return predicted
 
     @property
@@ -85,10 +112,11 @@ class NeighbourModel(Model):
         return {"k": self.settings.k, "rows": self.size, "training_score": "leave-one-out"}
 
     def text(self) -> str:
-        settings = self.settings
+        settings, used = self.settings, [*compress(self.schema.names, self.space.is_used)]
         return (
             f"{counted(settings.k, 'nearest neighbour')} among {counted(self.size, 'training row')}"
-            f": {settings.distance.capitalize()} distance, {SCALE_WORDS[settings.scale]}, "
+            f": {settings.distance.capitalize()} distance"
+            f"{f' on {listed(used)}' if settings.columns else ''}, {SCALE_WORDS[settings.scale]}, "
             f"{'equal votes' if settings.votes == 'equal' else 'votes weighted by 1/d'}"
         )
 
@@ -97,7 +125,19 @@ class NeighbourModel(Model):
         self.scaling.check(self.schema)
         require(self.train.schema == self.schema, "its rows do not fit its columns")
         require(NO_CLASS not in self.train.labels, "a stored row has no class")
+        used_columns(self.settings.columns, self.schema.names)
         require(self.settings.k <= self.size, "it has fewer rows than neighbours")
+
+
+def used_columns(text: str, names: tuple[str, ...]) -> Bools:
+    """Which columns the text lists; all of them if it lists none."""
+    places = {str(n + 1): n for n in range(len(names))} | {name: n for n, name in enumerate(names)}
+    words = [word.strip() for word in text.split(",") if word.strip()]
+    is_used = np.full(len(names), not words)
+    for word in words:
+        require(word in places, f"There is no feature {word!r}. The features are {listed(names)}.")
+        is_used[places[word]] = True
+    return is_used
 
 
 def fit(train: Dataset, settings: NeighbourSettings) -> NeighbourModel:
@@ -106,6 +146,7 @@ def fit(train: Dataset, settings: NeighbourSettings) -> NeighbourModel:
         f"k is {settings.k:,}, but there {'is' if len(train) == 1 else 'are'} only "
         f"{counted(len(train), 'training row')}. Choose a k of at most {len(train):,}.",
     )
+    used_columns(settings.columns, train.schema.names)
     return NeighbourModel(
         schema=train.schema,
         notices=tuple(_notices(train, settings)),

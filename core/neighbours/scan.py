@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Bools, Ints
+from core.arrays import Ints
 from core.neighbours.space import SCALING_ERROR, TIE, Points
+from core.scaling import ONE_HOT_MOST_VALUES, one_hot
 
 TILE_ROWS = 512
 MOST_PAIRS = 2**20
-ONE_HOT_MOST_VALUES = 32
 
 Rough = NDArray[np.floating[Any]]
 
@@ -91,11 +91,11 @@ class Scan:
     def _encode(self, points: Points, as_queries: bool = False) -> Encoded:
         """Rows are (t, one-hot, t², 1, 1), and queries (−2q, −one-hot, 1, q², room for a bound)."""
         is_narrow, columns = self.value_counts <= ONE_HOT_MOST_VALUES, len(self.centre)
-        one_hot = _one_hot(points.codes[:, is_narrow], self.value_counts[is_narrow])
-        factors = np.empty((len(points), columns + one_hot.shape[1] + 3), self.precision)
+        hot = one_hot(points.codes, self.value_counts * is_narrow)
+        factors: Rough = np.empty((len(points), columns + hot.shape[1] + 3), self.precision)
         numbers = np.subtract(points.scaled, self.centre, out=factors[:, :columns])
         sizes = np.einsum("ij,ij->i", numbers, numbers) if self.power == 2 else -numbers.sum(axis=1)
-        factors[:, columns:-3], factors[:, -3:] = one_hot, 1
+        factors[:, columns:-3], factors[:, -3:] = hot, 1
         if as_queries:
             numbers = numbers.copy()
             factors[:, :columns] *= -2
@@ -105,11 +105,3 @@ class Scan:
             factors[:, -3] = sizes
         used = factors if self.power == 2 else factors[:, columns:]
         return Encoded(used, numbers, points.codes[:, ~is_narrow])
-
-
-def _one_hot(codes: Ints, value_counts: Ints) -> Bools:
-    """A code beyond its column's count matches nothing."""
-    column = np.repeat(np.arange(len(value_counts)), value_counts)
-    value = np.arange(len(column)) - np.repeat(np.cumsum(value_counts) - value_counts, value_counts)
-    one_hot: Bools = codes.take(column, axis=1) == value
-    return one_hot

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.blocks import blocks
 from core.dataset import Dataset
 from core.scaling import Scaling
@@ -42,19 +42,22 @@ class Points:
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """How far apart rows are. Only the columns on which the training rows differ count."""
+    """How far apart rows are. A column on which the training rows all agree counts for nothing."""
 
     train: Dataset
     scaling: Scaling
     metric: Metric
+    is_used: Bools  # for each column
 
     @cached_property
     def numeric(self) -> Ints:
-        return np.flatnonzero(self.train.schema.is_numeric & (self.scaling.spread > 0))
+        return np.flatnonzero(
+            self.is_used & self.train.schema.is_numeric & (self.scaling.spread > 0)
+        )
 
     @cached_property
     def categorical(self) -> Ints:
-        columns = np.flatnonzero(~self.train.schema.is_numeric)
+        columns = np.flatnonzero(self.is_used & ~self.train.schema.is_numeric)
         varies: Ints = columns[np.ptp(self.train.cells[:, columns], axis=0) > 0]
         return varies
 

@@ -1,0 +1,67 @@
+"""A small curve over whole numbers, one of which is marked. A click or a drag chooses another."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from gui_lab.theme import theme
+from gui_lab.views.plot import Plot
+from gui_lab.views.text import tooltip
+
+MOST_DOTS = 25
+
+
+class ChoiceCurve(Plot):
+    chosen = Signal(int)  # the place of a point among those shown
+
+    def __init__(self, name: str, x_name: str, y_name: str, tip: str) -> None:
+        super().__init__(name, x_name, y_name)
+        self.setToolTip(tooltip(tip))
+        self.setMouseEnabled(False, False)
+        self.setMinimumHeight(130)
+        self.plotItem.layout.setContentsMargins(0, 6, 8, 0)
+        self.getAxis("left").setStyle(maxTickLevel=0)
+        self.xs: Sequence[float] = ()
+        self.line, self.second_line = self.plot(connect="finite"), self.plot()
+        self.mark = pg.InfiniteLine()
+        self.addItem(self.mark, ignoreBounds=True)
+        self.mark.hide()
+        self.restyle()
+
+    def restyle(self) -> None:
+        colours = theme.colours
+        self.line.setPen(pg.mkPen(colours.accent, width=2))
+        self.line.setSymbolBrush(colours.accent)
+        self.line.setSymbolPen(None)
+        self.line.setSymbolSize(5)
+        self.second_line.setPen(pg.mkPen(colours.warning, width=1.5, style=Qt.PenStyle.DashLine))
+        self.mark.setPen(pg.mkPen(colours.highlight, width=1.5))
+
+    def show_values(
+        self, xs: Sequence[float], ys: Sequence[float], second: Sequence[float] = ()
+    ) -> None:
+        self.xs = xs
+        self.line.setData(
+            np.array(xs, float), np.array(ys, float), symbol="o" if len(xs) <= MOST_DOTS else None
+        )
+        self.second_line.setData(np.array(xs[: len(second)], float), np.array(second, float))
+        span = max(xs, default=1)
+        step = 1 if span <= 10 else 5 * ceil(span / 25)
+        self.getAxis("bottom").setTickSpacing(levels=[(step, 0)])
+        self.enableAutoRange()
+
+    def show_mark(self, x: float | None) -> None:
+        self.mark.setVisible(x is not None and len(self.xs) > 0)
+        self.mark.setValue(x or 0)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton and len(self.xs):
+            x = self.getViewBox().mapSceneToView(event.position()).x()
+            self.chosen.emit(int(np.abs(np.array(self.xs) - x).argmin()))

@@ -1,0 +1,121 @@
+"""How rows look: a colour, a shape, filled or hollow, and ringed if predicted wrongly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+
+from core.arrays import Bools, Ints
+from core.dataset import NO_CLASS, Dataset
+from gui_lab.theme import class_colour, class_symbol, mixed, theme
+
+MOST_KEYS = 30
+
+
+class Marker(NamedTuple):
+    colour: int  # as class codes
+    shape: int
+    is_hollow: bool = False
+    is_ringed: bool = False
+
+    def paint(self, painter: QPainter, at: QPointF, size: float) -> None:
+        colour, paper = class_colour(self.colour), QColor(theme.colours.paper)
+        outline = QTransform(size, 0, 0, size, at.x(), at.y()).map(
+            Symbols[class_symbol(self.shape)]
+        )
+        painter.setPen(
+            QPen(colour, size / 6) if self.is_hollow else QPen(mixed(colour, paper, 0.7), 0.6)
+        )
+        painter.setBrush(paper if self.is_hollow else colour)
+        painter.drawPath(outline)
+        if self.is_ringed:
+            paint_ring(painter, at, size * 0.92, theme.colours.bad, size / 6)
+
+
+class Key(NamedTuple):
+    """An entry of the legend. A click on it hides or shows its rows."""
+
+    marker: Marker
+    text: str
+    rows: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """Each array has an entry for each row."""
+
+    colours: Ints
+    shapes: Ints
+    is_hollow: Bools
+    is_ringed: Bools
+    is_shown: Bools
+    keys: tuple[Key, ...]
+
+    @classmethod
+    def by_class(cls, data: Dataset) -> "Look":
+        nobody = np.zeros(len(data), dtype=bool)
+        keys = [
+            Key(Marker(code, code), name, rows)
+            for code, name, rows in groups(data.labels, data.schema.classes)
+        ]
+        if data.has_labels and NO_CLASS in data.labels:
+            keys.append(Key(Marker(NO_CLASS, 0), "no class", data.labels == NO_CLASS))
+        return cls(data.labels, data.labels, nobody, nobody, ~nobody, tuple(keys))
+
+    def hollowed(self, rows: Bools, name: str) -> "Look":
+        """Tell these rows from those that were trained on."""
+        filled = Key(Marker(NO_CLASS, 0), "training", ~rows)
+        keys = (filled, Key(Marker(NO_CLASS, 0, True), name, rows)) if rows.any() else ()
+        return replace(self, is_hollow=rows, keys=(*self.keys, *keys))
+
+    def ringed(self, rows: Bools, name: str) -> "Look":
+        key = Key(Marker(NO_CLASS, 0, bool(self.is_hollow[rows].all()), True), name, rows)
+        return replace(self, is_ringed=rows, keys=(*self.keys, key)) if rows.any() else self
+
+    def coloured(self, colours: Ints, names: Sequence[str]) -> "Look":
+        """Colour by another grouping, such as clusters. The classes keep their shapes."""
+        shapes = (key._replace(marker=Marker(NO_CLASS, key.marker.shape)) for key in self.keys)
+        keys = (Key(Marker(code, 0), name, rows) for code, name, rows in groups(colours, names))
+        return replace(self, colours=colours, keys=(*keys, *shapes))
+
+    def take(self, rows: Ints) -> "Look":
+        arrays = (self.colours, self.shapes, self.is_hollow, self.is_ringed, self.is_shown)
+        colours, shapes, is_hollow, is_ringed, is_shown = (np.take(each, rows) for each in arrays)
+        return Look(colours, shapes, is_hollow, is_ringed, is_shown, ())
+
+    def markers(self, rows: Ints) -> list[Marker]:
+        parts = (self.colours, self.shapes, self.is_hollow, self.is_ringed)
+        return list(map(Marker, *(part[rows].tolist() for part in parts)))
+
+    @cached_property
+    def colour_counts(self) -> Ints:
+        """For each row, how many rows have its colour."""
+        return np.bincount(self.colours + 1)[self.colours + 1]
+
+    @cached_property
+    def back_to_front(self) -> Ints:
+        """A shuffle in which the rows of a rare colour tend to come last, so that none is buried."""
+        chance = np.arange(1, len(self.colours) + 1) * (np.sqrt(5) - 1) / 2 % 1
+        return np.argsort(-chance * self.colour_counts)
+
+
+def groups(codes: Ints, names: Sequence[str]) -> list[tuple[int, str, Bools]]:
+    """The code, name and rows of each group that has rows, as far as a legend can list them."""
+    present = np.flatnonzero(np.bincount(codes + 1)[1:]).tolist()
+    listed = [(code, names[code], codes == code) for code in present[:MOST_KEYS]]
+    if others := present[MOST_KEYS:]:
+        listed.append((NO_CLASS, f"{len(others):,} more", codes >= others[0]))
+    return listed
+
+
+def paint_ring(
+    painter: QPainter, at: QPointF, radius: float, colour: QColor | str, width: float
+) -> None:
+    painter.setPen(QPen(QColor(colour), width))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(at, radius, radius)
