@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
+from math import sqrt
 from typing import NamedTuple
 
 from core.experiments.outcome import Finished, Outcome
@@ -69,9 +70,17 @@ class Agenda:
     def progress(self) -> tuple[float, str]:
         """The share of the whole time that has likely passed, and the count of runs."""
         spent = sum(self._spent.values())
-        usual = spent / self.done if self.done else OVERHEAD
-        ahead = sum(left * self._cost(kind, usual) for kind, left in self._left.items())
+        bulk_done = sum(count * self._bulk(kind) for kind, count in self._finished.items())
+        rate = spent / bulk_done if bulk_done else OVERHEAD
+        ahead = sum(
+            left * self._cost(kind, rate * self._bulk(kind)) for kind, left in self._left.items()
+        )
         return spent / (spent + ahead), f"{self.done:,} of {counted(self.total, 'run')}"
+
+    def _bulk(self, kind: Kind) -> float:
+        """A rough guide to the time of runs that have not been tried yet."""
+        experiment, source, _ = kind
+        return sqrt(1 + self._experiments[experiment].splits[source].rows.cells.size)
 
     def _cost(self, kind: Kind, unknown: float) -> float:
         return self._spent[kind] / self._finished[kind] if self._finished[kind] else unknown

@@ -58,7 +58,6 @@ class Protocol(Settings):
         True,
         "Stratified",
         "Give each class its share of the training rows.",
-        advanced=True,
         only_when={"kind": ("splits",)},
     )
 

@@ -98,10 +98,10 @@ def _perceptron(source: Source, seed: int) -> Iterator[Experiment]:
 
 def _trees(sources: Sequence[Source], seed: int) -> Iterator[Experiment]:
     learners = {
-        criterion + name: f"tree --criterion {criterion}{flags}"
+        name + criterion: f"tree --criterion {criterion}{flags}"
         for criterion in GAIN_CRITERIA
-        for name, flags in (("", ""), (", pruned", " --prune chi2"))
-    } | {"evolved": "evolve"}
+        for name, flags in (("", ""), ("pruned ", " --prune chi2"))
+    } | {"GA": "evolve"}
     on_test_rows = Protocol(kind="test", seeds=5, seed=seed)
     yield Experiment(
         tuple(sources),

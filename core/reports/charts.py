@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from statistics import fmean
 from typing import NamedTuple
 
-from core.experiments.axes import TRAIN_SIZE
+from core.experiments.axes import TRAIN_SIZE, rows_wanted
 from core.experiments.measures import MEASURES, Measure
 from core.experiments.outcome import Group, Outcome
 from core.experiments.plan import BASELINE, Place
@@ -78,7 +77,7 @@ def charts(outcome: Outcome, source: int, measure: Measure) -> list[Chart]:
     dots = DotPlot(**vars(chart), rows=[row for row in rows if row[1] or row[0] != BASELINE])
     if not experiment.axes:
         return [dots]
-    curves = _curves(chart, outcome, groups)
+    curves = _curves(chart, outcome, source)
     found: list[Chart] = [*_heat_maps(chart, outcome, marks)] if len(experiment.axes) == 2 else []
     found += [curves] if len(curves.curves) <= MOST_CURVES or not found else []
     if len(groups) <= MOST_ROWS:
@@ -120,9 +119,9 @@ def _key(groups: Sequence[Group], measure: Measure) -> str:
     return " ".join(sentences)
 
 
-def _curves(chart: Chart, outcome: Outcome, groups: Sequence[Group]) -> Curves:
+def _curves(chart: Chart, outcome: Outcome, source: int) -> Curves:
     """The first axis runs along the bottom; each learner, at each other value, is a curve."""
-    experiment, measure = outcome.experiment, chart.measure
+    experiment, groups, measure = outcome.experiment, outcome.groups[source], chart.measure
     axis, *others = experiment.axes
     lines: dict[str, list[Group]] = {}
     for group in groups:
@@ -136,8 +135,9 @@ def _curves(chart: Chart, outcome: Outcome, groups: Sequence[Group]) -> Curves:
         on_training = [_mark(group, MEASURES["train_accuracy"]) for group in first]
         curves += [Curve("on its own training rows", on_training, True)] * any(on_training)
     labels, values = list(axis.values), None
-    if axis.name == TRAIN_SIZE and all(group.runs for group in first):
-        labels = [f"{fmean(run.train_rows for run in group.runs):.0f}" for group in first]
+    if axis.name == TRAIN_SIZE:
+        available = experiment.splits[source].fewest_training_rows
+        labels = [str(rows_wanted(size, available)) for size in labels]
     with suppress(ValueError):
         values = list(map(float, labels))
     is_compared = groups[-1].label == BASELINE and measure.is_share

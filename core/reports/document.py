@@ -69,10 +69,8 @@ def document(study: Study) -> Document:
 
 
 def summary_tables(outcome: Outcome, source: int) -> Iterator[Table]:
-    """Scores and costs apart, since together they are wider than a page."""
     name, splits = outcome.experiment.source_names[source], outcome.experiment.splits[source]
-    costs = [measure for measure in outcome.measures if measure.key in tables.COSTS]
-    scores = [measure for measure in outcome.measures if measure not in costs]
+    scores, costs = tables.scores_and_costs(outcome)
     yield tables.summary_table(outcome, source, scores, f"Scores on {name}")
     yield tables.summary_table(outcome, source, costs, f"Size, time and work on {name}")
     lists_splits = splits.protocol.kind != "leave-one-out" and 1 < len(splits) <= MOST_SPLITS

@@ -15,15 +15,19 @@ from core.progress import report
 from core.reports import tables
 from core.reports.charts import Chart
 from core.reports.document import document
-from core.reports.layout import on_page
+from core.reports.drawing.layout import on_page
 from core.reports.text import document_text
 
 PAGE, PAPER, SUMMARY = "report.html", "latex/report.tex", "summary.txt"
+DISCUSSION = "latex/discussion.tex"
+BLANK_DISCUSSION = "% Yours to write: ML Lab never replaces this file.\n% \\section{Discussion}\n"
 
 
 def write_report(study: Study, folder: Path) -> None:
     """Files of the same names are replaced, each only once its successor is whole."""
     files = dict(report_files(study))
+    if not (folder / DISCUSSION).exists():
+        files[DISCUSSION] = BLANK_DISCUSSION
     for number, (name, content) in enumerate(files.items()):
         report(number / len(files), "Writing the report")
         make_folder((folder / name).parent)

@@ -1,6 +1,5 @@
 """Fill the HTML and LaTeX templates. Each escapes every value unless told that it is markup."""
 
-from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -13,8 +12,8 @@ from core.export.tables import Table, cell_text
 from core.files import resource_file
 from core.reports.charts import Chart
 from core.reports.document import Block, Document
-from core.reports.layout import on_page
-from core.reports.shapes import DASH, Drawing, channels
+from core.reports.drawing.layout import on_page
+from core.reports.drawing.shapes import DASH, Drawing, channels
 
 ROWS_ON_A_PAGE = 30
 WRAP_AT = 50  # characters in a table's first column
@@ -85,19 +84,19 @@ def _as_latex(value: object) -> str:
     return f"{value:.2f}" if isinstance(value, float) else latex.escaped(str(value))
 
 
-def _widths(table: Table) -> Sequence[int]:
+def _wrapping_width(table: Table) -> float | None:
+    """The share of the page for a first column of sentences, if the others leave it enough."""
     columns = zip(table.headers, *table.rows, strict=True)
-    return [max(len(cell_text(cell)) for cell in column) for column in columns]
+    first, *others = (max(len(cell_text(cell)) for cell in column) for column in columns)
+    share = 0.97 - sum(0.0095 * letters + 0.03 for letters in others)
+    return share if first > WRAP_AT and share > 0.3 else None
 
 
 def _is_long(table: Table) -> bool:
     """Whether it must break over lines or pages. Any other table shrinks to fit, if need be."""
-    return len(table.rows) > ROWS_ON_A_PAGE or _widths(table)[0] > WRAP_AT
+    return len(table.rows) > ROWS_ON_A_PAGE or _wrapping_width(table) is not None
 
 
 def _first_column(table: Table) -> Markup:
-    first, *others = _widths(table)
-    if first <= WRAP_AT:
-        return Markup("l")
-    share = max(0.25, 0.97 - sum(0.0095 * width + 0.03 for width in others))
-    return Markup(rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}")
+    share = _wrapping_width(table)
+    return Markup(rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}" if share else "l")

@@ -13,11 +13,16 @@ from core.export.tables import Cell, Table
 from core.words import percent
 
 NONE = "–"  # for a measure that does not apply, or has no run yet
-COSTS = ("size", "seconds", "work")
 SUMMARY_NOTE = (
     "A ± gives the standard deviation over the runs. Precision and recall are macro averages, "
     "which count an undefined score as 0."
 )
+
+
+def scores_and_costs(outcome: Outcome) -> tuple[list[Measure], list[Measure]]:
+    """The measures in two parts, since together they are wider than a page."""
+    costs = [measure for measure in outcome.measures if measure.key in ("size", "seconds", "work")]
+    return [measure for measure in outcome.measures if measure not in costs], costs
 
 
 def summary_table(
@@ -176,6 +181,12 @@ def p_range(pair: Pair, adjusted: bool) -> str:
     """With a test for each seed, the lowest and the highest."""
     values = [each.p_adjusted if adjusted else each.p for each in pair.per_seed or [pair]]
     return " to ".join(dict.fromkeys(map(p_text, (min(values), max(values)))))
+
+
+def p_words(pair: Pair, adjusted: bool) -> str:
+    """'p = 0.0312, or 0.0936 after Holm'."""
+    words = f"p = {p_range(pair, False)}".replace("= <", "<")
+    return words + f", or {p_range(pair, True)} after Holm" * adjusted
 
 
 def tests_used(pairs: Sequence[Pair], adjusted: bool = True) -> str:

@@ -31,9 +31,7 @@ def document_text(document: Document) -> str:
 
 def _verdicts(pairs: Sequence[Pair], adjusted: bool) -> str:
     lines = [tables.tests_used(pairs, adjusted)] if pairs else []
-    for pair in pairs:
-        holm = f"; Holm: {tables.p_range(pair, adjusted=True)}" if adjusted else ""
-        lines.append(f"  {pair.verdict} (p: {tables.p_range(pair, adjusted=False)}{holm})")
+    lines += [f"  {pair.verdict} ({tables.p_words(pair, adjusted)})" for pair in pairs]
     return "\n".join(lines)
 
 

@@ -205,6 +205,11 @@ class ExperimentsTab(Tab):
 
     def _show_another(self) -> None:
         self._chosen = None
+        self.results.forget_choices()
+        if self.details.currentWidget() in (self.verdicts, self.runs):
+            self.details.setCurrentWidget(
+                self.runs if self.history.outcome.experiment.axes else self.verdicts
+            )
         self._show()
 
     def _show(self) -> None:

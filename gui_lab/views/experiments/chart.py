@@ -1,4 +1,4 @@
-"""Paints a chart of an experiment, as laid out by `core.reports.layout`."""
+"""Paints a chart of an experiment, as laid out by `core.reports.drawing.layout`."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from core.experiments.plan import Place
 from core.reports.charts import Chart
-from core.reports.layout import draw
-from core.reports.shapes import DASH, Drawing, Line, Palette, Spot, Words
+from core.reports.drawing.layout import draw
+from core.reports.drawing.shapes import DASH, Drawing, Line, Palette, Spot, Words
 from gui_lab.theme import class_colour, theme
 from gui_lab.views.controls import add_context_menu, described
 from gui_lab.views.pictures import picture_menu

@@ -69,8 +69,8 @@ class PlanForm(QWidget):
             AxisField("Setting to vary", "Nothing: compare the learners"),
             AxisField("Second setting to vary", "No second setting"),
         )
-        parts = (self.sources, self.learners, label("Vary", "heading"), *self.axes, self.protocol)
-        self.setLayout(column(*parts))
+        parts = (self.sources, self.learners, label("Vary", "heading"), *self.axes)
+        self.setLayout(column(*parts, label("Scoring", "heading"), self.protocol))
         self.learners.changed.connect(lambda: self._show_axes(self.draft.vary))
         for axis in self.axes:
             axis.setting_chosen.connect(self._follow_axes)

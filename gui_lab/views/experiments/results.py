@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 from core.experiments.outcome import Outcome
 from core.export.tables import Table
 from core.reports.charts import Chart, Curves, DotPlot, charts, overview_chart
-from core.reports.tables import overview_table, summary_table
+from core.reports.tables import overview_table, scores_and_costs, summary_table
 from gui_lab.views.controls import column, combo_box, row
 from gui_lab.views.experiments.chart import ChartView
 from gui_lab.views.table import TableView
@@ -43,6 +43,11 @@ class ResultsView(QWidget):
             return 0
         return self.sources.currentIndex() - 1 if self.sources.currentIndex() else None
 
+    def forget_choices(self) -> None:
+        """Another experiment opens on the data set and the chart that suit it best."""
+        self.sources.clear()
+        self.kinds.clear()
+
     def show_outcome(self, outcome: Outcome) -> None:
         names = outcome.experiment.source_names
         choices = [ALL_SOURCES, *names] if len(names) > 1 else names
@@ -52,7 +57,8 @@ class ResultsView(QWidget):
         if self.source is None:
             self._show([overview_chart(outcome, measure)], overview_table(outcome, measure))
         else:
-            table = summary_table(outcome, self.source, outcome.measures)
+            alike = next(part for part in scores_and_costs(outcome) if measure in part)
+            table = summary_table(outcome, self.source, alike)
             self._show(charts(outcome, self.source, measure), table)
 
     def _show(self, found: list[Chart], table: Table) -> None:

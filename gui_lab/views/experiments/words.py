@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from core.experiments.outcome import Outcome
 from core.experiments.pairs import Pair
+from core.experiments.plan import BASELINE
 from core.experiments.runs import Run
 from core.export.tables import Table
-from core.reports.tables import SUMMARY_NOTE, p_range, tests_used
+from core.reports.tables import SUMMARY_NOTE, p_words, tests_used
 from core.words import counted, shortened
 from gui_lab.theme import theme
 from gui_lab.views.text import escape, html_table
@@ -23,7 +24,7 @@ def headline(outcome: Outcome, source: int | None) -> list[str]:
     if not scored or not baseline:
         return [done]
     mean, best = max(scored)
-    name = shortened(outcome.groups[source][-best].label, 32)
+    name = shortened(outcome.groups[source][-best].label, 60)
     return [
         f"Highest {measure.text(mean)}: {name}",
         f"Baseline {measure.text(baseline.mean)}",
@@ -60,11 +61,11 @@ def about_run(outcome: Outcome, run: Run) -> str:
 
 
 def verdicts(pairs: Sequence[Pair], adjusted: bool) -> str:
-    """HTML: a sentence for each pair, the significant ones first, with the numbers behind it."""
+    """HTML: a sentence for each pair, with the numbers behind it. The baseline's come last."""
     parts = [_muted(tests_used(pairs, adjusted) + ".")]
-    for pair in sorted(pairs, key=lambda pair: not pair.is_significant):
+    for pair in sorted(pairs, key=lambda pair: (pair.b == BASELINE, not pair.is_significant)):
         colour = theme.colours.good if pair.is_significant else theme.colours.muted
-        numbers = f"p: {p_range(pair, False)}" + f"; Holm: {p_range(pair, True)}" * adjusted
+        numbers = p_words(pair, adjusted)
         if pair.only_right:
             numbers += "; rows that only one gets right: {} and {}".format(*pair.only_right)
         sign = f'<span style="color: {colour}">{"●" if pair.is_significant else "○"}</span>'
