@@ -48,7 +48,8 @@ class ColumnPlane(Plane):
         shown = cells[:, self.columns]
         with np.errstate(over="ignore"):
             places = np.where(np.isnan(shown), self._fill, shown) / self._unit
-        return np.clip(places, -LARGEST, LARGEST)
+        clipped: Floats = np.clip(places, -LARGEST, LARGEST)
+        return clipped
 
     def lift(self, places: Floats, anchor: Floats) -> Floats:
         cells = np.tile(anchor, (len(places), 1))
@@ -148,7 +149,7 @@ def _class_shares(scaled: Floats, rows: Dataset) -> Floats:
     alike = sum(counted(boxes[rows.labels == label]) ** 2 for label in set(rows.labels.tolist()))
     everyone = counted(boxes)
     shares: Floats = ((alike - everyone) / np.maximum(everyone - 1, 1)).reshape(-1, BINS)
-    return shares.sum(axis=1)
+    return np.asarray(shares.sum(axis=1))
 
 
 def _best_pair(columns: list[int], scaled: Floats, rows: Dataset) -> tuple[int, int]:

@@ -80,23 +80,17 @@ def fit_with_steps(
 ) -> tuple[KMeansModel, tuple[HalfStep, ...]]:
     """The model, and the half-steps of the run that won."""
     scaling, points = scaled_points(data, settings.scale)
-    steps, clusters = _best_run(points, _starts(points, scaling, settings), settings)
-    k, sample = len(steps[0].centroids), silhouette_rows(len(data), settings.seed)
-    model = KMeansModel(
-        schema=replace(data.schema, target=None, classes=cluster_names(k)),
-        notices=tuple(_notices(data, settings, steps[-1])),
-        scaling=scaling,
-        start=steps[0].centroids,
-        scaled_centroids=steps[-1].centroids,
-        clusters=clusters,
-        sse_by_step=np.array([step.sse for step in steps[1:]]),
-        converged=steps[-1].has_converged,
-        true_classes=data.schema.classes,
-        class_table=class_table(data, clusters, k),
-        sample_points=points[sample],
-        sample_clusters=clusters[sample],
+    run = _best_run(points, _starts(points, scaling, settings), settings)
+    return _model(data, settings, scaling, points, run), run.steps
+
+
+def fit_from(data: Dataset, settings: KMeansSettings, start: Floats, moves: int) -> KMeansModel:
+    """One run from centroids in scaled units, cut short after some moves."""
+    scaling, points = scaled_points(data, settings.scale)
+    lloyd = Lloyd(Margins(points), start)
+    return _model(
+        data, settings, scaling, points, Run(tuple(lloyd.half_steps(moves)), lloyd.clusters)
     )
-    return model, steps
 
 
 def scaled_points(data: Dataset, scale: Scale) -> tuple[Scaling, Floats]:
@@ -157,6 +151,27 @@ def _best_run(points: Floats, starts: Iterator[Floats], settings: KMeansSettings
     return best
 
 
+def _model(
+    data: Dataset, settings: KMeansSettings, scaling: Scaling, points: Floats, run: Run
+) -> KMeansModel:
+    steps, clusters = run
+    k, sample = len(steps[0].centroids), silhouette_rows(len(data), settings.seed)
+    return KMeansModel(
+        schema=replace(data.schema, target=None, classes=cluster_names(k)),
+        notices=tuple(_notices(data, settings, steps[-1])),
+        scaling=scaling,
+        start=steps[0].centroids,
+        scaled_centroids=steps[-1].centroids,
+        clusters=clusters,
+        sse_by_step=np.array([step.sse for step in steps[1:]]),
+        converged=steps[-1].has_converged,
+        true_classes=data.schema.classes,
+        class_table=class_table(data, clusters, k),
+        sample_points=points[sample],
+        sample_clusters=clusters[sample],
+    )
+
+
 def _notices(data: Dataset, settings: KMeansSettings, last: HalfStep) -> Iterator[str]:
     if settings.centroids and settings.start != "hand":
         yield "The centroids given are not used, because the start is not hand."
@@ -164,7 +179,7 @@ def _notices(data: Dataset, settings: KMeansSettings, last: HalfStep) -> Iterato
         yield f"Left out, since k-means needs numbers: {listed(others)}."
     yield from missing_notices(data)
     if not last.has_converged:
-        yield "The centroids were still moving when the run stopped. Allow more moves."
+        yield "The centroids were still moving when the run was stopped."
     if len(data) > SILHOUETTE_MOST_ROWS:
         yield f"The silhouette is that of a seeded sample of {SILHOUETTE_MOST_ROWS:,} rows."
 

@@ -8,8 +8,11 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.blocks import blocks
+from core.dataset import NO_CLASS
+from core.errors import require
 from core.kmeans.assigning import TIE, nearest_centroids, squared_errors, squares
 from core.kmeans.margins import Margins
+from core.scaling import LARGEST
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +31,20 @@ class HalfStep:
     def has_converged(self) -> bool:
         return self.kind == "assign" and not self.changed
 
-    def clusters(self, points: Floats) -> Ints | None:
-        """Each point's cluster; None before the first assignment."""
+    def check(self) -> None:
+        shape = self.centroids.shape
+        require(
+            len(shape) == 2
+            and self.assigned_by.shape == shape
+            and all((np.abs(each) <= LARGEST).all() for each in (self.centroids, self.assigned_by))
+            and all(0 <= cluster < shape[0] and point >= 0 for cluster, point in self.refills),
+            "a step's centroids are damaged",
+        )
+
+    def clusters(self, points: Floats) -> Ints:
+        """Each point's cluster; NO_CLASS before the first assignment."""
         if self.kind == "start":
-            return None
+            return np.full(len(points), NO_CLASS)
         clusters = nearest_centroids(points, self.assigned_by)
         for cluster, point in self.refills:
             clusters[point] = cluster

@@ -51,9 +51,9 @@ def _distance_totals(points: Floats, clusters: Ints, sizes: Ints) -> Floats:
 
 
 def class_table(data: Dataset, clusters: Ints, k: int) -> Ints:
-    """table[cluster, class] counts the rows that have a class."""
+    """table[cluster, class] counts the rows that have both."""
     classes = len(data.schema.classes)
-    pairs = (clusters * classes + data.labels)[data.labels != NO_CLASS]
+    pairs = (clusters * classes + data.labels)[(data.labels != NO_CLASS) & (clusters != NO_CLASS)]
     return np.bincount(pairs, minlength=k * classes).reshape(k, classes)
 
 

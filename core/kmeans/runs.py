@@ -6,7 +6,14 @@ from time import perf_counter
 
 from core.dataset import Dataset
 from core.evaluation.result import Result
-from core.kmeans.learner import KMeansSettings, distinct_rows, fit, fit_with_steps, scaled_points
+from core.kmeans.learner import (
+    KMeansSettings,
+    distinct_rows,
+    fit,
+    fit_from,
+    fit_with_steps,
+    scaled_points,
+)
 from core.kmeans.lloyd import HalfStep
 from core.kmeans.model import KMeansModel
 from core.stages import stage
@@ -30,11 +37,18 @@ def winning_run(data: Dataset, settings: KMeansSettings) -> Generator[HalfStep, 
     return Result(settings, model, seconds, None, None, model.notices)
 
 
+def stopped_run(
+    data: Dataset, settings: KMeansSettings, start: HalfStep, last: HalfStep
+) -> KMeansResult:
+    began, moves = perf_counter(), last.iteration - (last.kind == "assign")
+    model = fit_from(data, settings, start.centroids, moves)
+    return Result(settings, model, perf_counter() - began, None, None, model.notices)
+
+
 def trials(data: Dataset, settings: KMeansSettings, most: int) -> Iterator[Trial]:
-    """k = 1, 2, … `most`, or as far as the rows allow. Centroids placed by hand suit one k only."""
-    start = "k-means++" if settings.start == "hand" else settings.start
+    """k = 1, 2, … `most`, or as far as the rows allow."""
     most = distinct_rows(scaled_points(data, settings.scale)[1], most)
     for k in range(1, most + 1):
         with stage(k - 1, most, "Trying each k"):
-            model = fit(data, settings.but(k=k, start=start))
+            model = fit(data, settings.but(k=k))
         yield Trial(k, model.sse, model.silhouette)

@@ -75,10 +75,10 @@ class NeighbourModel(Model):
         return vote(self.train.labels[nearest.rows], weights)
 
     def predict(self, data: Dataset) -> Ints:
-        return self.predict_for_each(data, [self.settings.k])[0].astype(np.int64)
+        return self.predict_for_each(data, [self.settings.k]).ravel().astype(np.int64)
 
     def predict_training(self, train: Dataset) -> Ints:
-        return self.leave_one_out([self.settings.k])[0].astype(np.int64)
+        return self.leave_one_out([self.settings.k]).ravel().astype(np.int64)
 
     def predict_for_each(self, data: Dataset, ks: Sequence[int]) -> Predictions:
         found = search(self.space, self.space.points(data.cells), min(max(ks), self.size))

@@ -66,7 +66,7 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
         self.has_regions = check_box(
             "Decision regions", about, lambda _: self._ask_for_regions(), on=True
         )
-        about = "Measure distance on the two columns in the plot alone, so that it tells the whole story."
+        about = "Measure distance on the plot's two columns alone, so that it hides nothing."
         self.two_alone = check_box("Train on the two shown", about, lambda _: self._use_columns())
         self.inspector.hint = HINT
         self._place_views()
@@ -112,6 +112,10 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
             self._show_survey(None)
         else:
             self._show_survey(self.survey)
+
+    def facts(self) -> list[str]:
+        """The count of stored rows, which comes last, is already under the data's name."""
+        return super().facts()[: -1 if self.result else None]
 
     def extra_state(self) -> NeighboursView:
         return NeighboursView(
@@ -204,13 +208,13 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
         self._show_round()
 
     def _show_round(self) -> None:
-        result, fold, notices = self.result, self.folds.fold, ()
+        result, fold = self.result, self.folds.fold
         if result and self.survey and fold is not None:
             self.round = Round.of_fold(result.model, self.survey, fold, len(self.rows))
-            notices = fold_notices(result.model.train, self.survey.folds)
+            self.messages.say_notices("rare", fold_notices(result.model.train, self.survey.folds))
         else:
             self.round = Round.of_result(result) if result else None
-        self.messages.say_notices("rare", notices)
+            self.messages.clear("rare")
         self.scatter.show_look(self._look())
         self.show_selection()
 

@@ -17,11 +17,13 @@ class KChooser(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.slider = wheel_proof(QSlider(Qt.Orientation.Horizontal, minimum=1, pageStep=2))
+        self.slider = wheel_proof(QSlider(Qt.Orientation.Horizontal))
+        self.slider.setMinimum(1)
+        self.slider.setPageStep(2)
         described(self.slider, "k", "Drag to change how many neighbours vote.")
         self.slider.valueChanged.connect(self.chosen)
         self.best = label(role="muted", wrap=True)
-        about = "Add the accuracy on the test rows, dashed. A k chosen by it makes the test score too good."
+        about = "Add test accuracy, dashed. A k chosen by it makes the test score too good."
         self.with_test = check_box("Test curve: not for choosing", about, lambda _: self._draw())
         self.with_test.hide()
         self.curve: ChoiceCurve | None = None  # built with the first survey, to start quickly
@@ -42,7 +44,7 @@ class KChooser(QWidget):
         if survey and self.curve is None:
             about = "The mean accuracy of the folds, within the training rows. Click to choose k."
             curve = self.curve = ChoiceCurve("Accuracy against k", "k", "Accuracy, %", about)
-            curve.setFixedHeight(150)
+            curve.setFixedHeight(175)
             curve.chosen.connect(lambda place: self.chosen.emit(curve.xs[place]))
             self._layout.insertWidget(1, curve)
         if survey:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
 from core.evaluation.scores import Ratio
-from core.export.tables import Table
+from core.export.tables import Cell, Table
 from core.words import percent
 from gui_lab.views.controls import IconButton, described, row, wheel_proof
 from gui_lab.views.table import TableView
@@ -45,9 +45,12 @@ class FoldBar(QWidget):
 
     def show_scores(self, scores: Sequence[Ratio]) -> None:
         self._scores = scores
-        rows = [[f"Fold {n}", *score, percent(score.value)] for n, score in enumerate(scores, 1)]
-        mean = [["Mean", "", "", self._mean]] if scores else []
-        self.table.show_table(Table(["Held out", "Right", "Rows", "Accuracy"], [*rows, *mean]))
+        rows: list[list[Cell]] = [
+            [f"Fold {n}", *score, percent(score.value)] for n, score in enumerate(scores, 1)
+        ]
+        if scores:
+            rows.append(["Mean", "", "", self._mean])
+        self.table.show_table(Table(["Held out", "Right", "Rows", "Accuracy"], rows))
         if scores and (self.fold or 0) >= len(scores):
             self.fold = None
         self._refresh()
@@ -84,6 +87,6 @@ class FoldBar(QWidget):
         else:
             score, folds = self._scores[self.fold], len(self._scores)
             self.caption.setText(
-                f"Fold {self.fold + 1} of {folds} held out: {score}. Mean of the folds: {self._mean}."
+                f"Fold {self.fold + 1} of {folds} held out: {score}. Mean of all: {self._mean}."
             )
             self.table.selectRow(self.fold)

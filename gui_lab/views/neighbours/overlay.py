@@ -8,13 +8,14 @@ from core.arrays import Floats, Ints
 from core.neighbours.explanation import Explanation
 from core.regions import Regions
 from gui_lab.theme import class_colour, faded, theme
-from gui_lab.views.scatter.cloud import as_image, palette
+from gui_lab.views.scatter.cloud import MOST_MARKERS, as_image, palette
 from gui_lab.views.scatter.look import paint_ring
 from gui_lab.views.scatter.overlay import Overlay, paint_tag, tag_box
 from gui_lab.views.scatter.sheet import Sheet, nearest_within, points
 
 MOST_LINES, MOST_TAGS = 200, 9
 QUERY_RADIUS = 9
+TAG_PLACES = [(far, turn) for far in (30, 50, 75) for turn in (0, 40, -40, 80, -80, 125, -125)]
 
 
 class NeighbourOverlay(Overlay):
@@ -84,23 +85,27 @@ class NeighbourOverlay(Overlay):
         return [QLineF(start, end) for end in points(sheet.pixels[self.neighbours])]
 
     def _paint_distances(self, painter: QPainter, sheet: Sheet, distances: Floats) -> None:
-        """Each stands beyond the end of its line, as far out as it takes to clear the others."""
-        lines = self._lines(sheet)
-        taken = [
-            QRectF(at.x() - 8, at.y() - 8, 16, 16)
-            for line in lines
-            for at in (line.p1(), line.p2())
-        ]
-        for line, distance in zip(lines[:MOST_TAGS], distances.tolist(), strict=False):
-            text = f"{distance:.3g}"
-            for turn, length in ((t, n) for n in (28, 44, 62) for t in (0, 35, -35, 70, -70)):
-                leader = QLineF.fromPolar(length, line.angle() + turn).translated(line.p2())
-                box = tag_box(painter, text, leader.p2())
-                if sheet.area.contains(box) and not any(map(box.intersects, taken)):
-                    painter.setPen(QPen(faded(theme.colours.text, 0.6), 1, Qt.PenStyle.DotLine))
-                    painter.drawLine(leader.pointAt(8 / length), leader.p2())
-                    taken.append(paint_tag(painter, text, leader.p2()))
-                    break
+        """Each stands beyond the end of its line, where it covers the least."""
+        taken: list[QRectF] = []
+        near = sheet.pixels[:MOST_MARKERS]
+        x, y = np.vstack([near, self._subject(sheet).repeat(9, axis=0)]).T
+
+        def covered(box: QRectF) -> float:
+            if not sheet.area.contains(box) or any(map(box.intersects, taken)):
+                return np.inf
+            is_under = abs(x - box.center().x()) < box.width() / 2 + 4
+            return int((is_under & (abs(y - box.center().y()) < box.height() / 2 + 4)).sum())
+
+        for line, distance in zip(self._lines(sheet)[:MOST_TAGS], distances.tolist(), strict=False):
+            text, angle = f"{distance:.3g}", line.angle()
+            leaders = [
+                QLineF.fromPolar(far, angle + turn).translated(line.p2())
+                for far, turn in TAG_PLACES
+            ]
+            leader = min(leaders, key=lambda each: covered(tag_box(painter, text, each.p2())))
+            painter.setPen(QPen(faded(theme.colours.text, 0.7), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(leader.pointAt(8 / leader.length()), leader.p2())
+            taken.append(paint_tag(painter, text, leader.p2()))
 
     def _paint_query(self, painter: QPainter, sheet: Sheet) -> None:
         (at,), radius = points(self._subject(sheet)), QUERY_RADIUS / (2 if sheet.is_small else 1)

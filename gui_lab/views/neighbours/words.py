@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from core.arrays import Floats
-from core.dataset import Schema
+from core.dataset import NO_CLASS, Schema
 from core.export.tables import Table
 from core.neighbours.explanation import Explanation
 from core.neighbours.learner import NeighbourModel
@@ -22,20 +22,17 @@ def vote_html(
     why: Explanation, model: NeighbourModel, schema: Schema, actual: int, name: Callable[[int], str]
 ) -> str:
     """`name` gives the name of one of the model's rows."""
-    colours, classes = theme.colours, schema.classes
-    verdict = f"Predicted <b>{class_tag(why.winner, classes[why.winner])}</b>"
+    tags = {code: class_tag(code, schema.class_name(code)) for code in (actual, *why.tally)}
+    verdict = f"Predicted <b>{tags[why.winner]}</b>"
     if actual == why.winner:
-        verdict += f', which is <span style="color: {colours.good}">right</span>.'
-    elif actual >= 0:
-        verdict += f': <span style="color: {colours.bad}">wrong</span>, it is {class_tag(actual, classes[actual])}.'
-    votes = ", ".join(
-        f"{class_tag(label, classes[label])}&nbsp;{total:.4g}" for label, total in why.tally.items()
-    )
-    ties = "".join(
-        f'<p style="color: {colours.warning}">{escape(tie)}</p>' for tie in _ties(why, name)
-    )
+        verdict += f": {_coloured('right', theme.colours.good)}."
+    elif actual != NO_CLASS:
+        verdict += f": {_coloured('wrong', theme.colours.bad)}, it is {tags[actual]}."
+    votes = ", ".join(f"{tags[code]}&nbsp;{total:.4g}" for code, total in why.tally.items())
+    ties = [_coloured(tie, theme.colours.warning) for tie in _ties(why, name)]
+    lines = "<br>".join([verdict, f"Votes: {votes}", *ties])
     table = html_table(_neighbour_table(why, model, name))
-    return f"<p>{verdict}<br>Votes: {votes}</p>{ties}{table}<p>{_arithmetic(why, model)}</p>"
+    return f"<p>{lines}</p>{table}<p>{_arithmetic(why, model)}</p>"
 
 
 def regions_note(
@@ -64,11 +61,15 @@ def regions_note(
     return f"{opening}, with the other columns fixed {fixed}: {listed(values, most=3)}."
 
 
+def _coloured(text: str, colour: str) -> str:
+    return f'<span style="color: {colour}">{escape(text)}</span>'
+
+
 def _ties(why: Explanation, name: Callable[[int], str]) -> Iterator[str]:
     if why.is_vote_tied:
         yield "The vote is tied, so the class with the nearer neighbour wins."
     if why.passed_over is not None:
-        yield f"A tie for last place: {name(why.passed_over)} is just as near, but the earlier row wins."
+        yield f"Tie for last place: {name(why.passed_over)} is as near, but comes later."
 
 
 def _neighbour_table(why: Explanation, model: NeighbourModel, name: Callable[[int], str]) -> Table:

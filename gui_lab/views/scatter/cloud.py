@@ -21,7 +21,7 @@ Argb = NDArray[np.uint32]
 
 
 def marker_size(sheet: Sheet, count: int) -> float:
-    size = 5 if sheet.is_small else 10 if count <= 300 else 8 if count <= 1000 else 6
+    size = 5 if sheet.is_small else 9 if count <= 300 else 7.5 if count <= 1000 else 6
     return size * theme.text_scale
 
 

@@ -23,7 +23,7 @@ class ChoiceCurve(Plot):
         self.setToolTip(tooltip(tip))
         self.setMouseEnabled(False, False)
         self.setMinimumHeight(130)
-        self.plotItem.layout.setContentsMargins(0, 6, 8, 0)
+        self.plotItem.layout.setContentsMargins(4, 6, 8, 2)
         self.getAxis("left").setStyle(maxTickLevel=0)
         self.xs: Sequence[float] = ()
         self.line, self.second_line = self.plot(connect="finite"), self.plot()

@@ -34,7 +34,7 @@ class Legend:
     def paint(self, painter: QPainter, hidden: Collection[str]) -> None:
         for key, box in self.boxes:
             painter.setOpacity(0.3 if key.text in hidden else 1)
-            centre = QPointF(box.left() + self._line / 2 - 1, box.center().y())
+            centre = QPointF(box.left() + self._line / 2 - 3, box.center().y())
             key.marker.paint(painter, centre, 9 * theme.text_scale)
             painter.setPen(QColor(theme.colours.text))
             words = shortened(key.text, LONGEST_NAME)

@@ -84,9 +84,8 @@ class Look:
         return replace(self, colours=colours, keys=(*keys, *shapes))
 
     def take(self, rows: Ints) -> "Look":
-        arrays = (self.colours, self.shapes, self.is_hollow, self.is_ringed, self.is_shown)
-        colours, shapes, is_hollow, is_ringed, is_shown = (np.take(each, rows) for each in arrays)
-        return Look(colours, shapes, is_hollow, is_ringed, is_shown, ())
+        flags = (self.is_hollow[rows], self.is_ringed[rows], self.is_shown[rows])
+        return Look(self.colours[rows], self.shapes[rows], *flags, keys=())
 
     def markers(self, rows: Ints) -> list[Marker]:
         parts = (self.colours, self.shapes, self.is_hollow, self.is_ringed)
@@ -99,7 +98,7 @@ class Look:
 
     @cached_property
     def back_to_front(self) -> Ints:
-        """A shuffle in which the rows of a rare colour tend to come last, so that none is buried."""
+        """A shuffle in which rows of a rare colour tend to come last, so that none is buried."""
         chance = np.arange(1, len(self.colours) + 1) * (np.sqrt(5) - 1) / 2 % 1
         return np.argsort(-chance * self.colour_counts)
 

@@ -29,8 +29,9 @@ class PairPlot(Board):
         self.disableAutoRange()
         self.getViewBox().sigRangeChanged.connect(self._follow_range)
 
-    def show_plane(self, plane: Plane, cells: Floats) -> None:
-        self.spots = Spots(plane, cells)
+    def show_plane(self, plane: Plane, cells: Floats, extent: Floats | None = None) -> None:
+        """The view takes in the rows of `extent`, by default the rows shown."""
+        self.spots = Spots(plane, cells, extent)
         self.name_axes(*(shortened(axis.name, 60) for axis in plane.axes))
         for side, axis in zip(("bottom", "left"), plane.axes, strict=True):
             values = (axis.values or ())[:MOST_TICKS]

@@ -17,10 +17,10 @@ FARTHEST_PIXEL = 1e5  # QPainter is slow or wrong far outside the screen
 class Spots:
     """The places of some rows. Rows that coincide are fanned out like the seeds of a sunflower."""
 
-    def __init__(self, plane: Plane, cells: Floats) -> None:
+    def __init__(self, plane: Plane, cells: Floats, extent: Floats | None = None) -> None:
         self.plane = plane
         self.places = np.asfortranarray(plane.project(cells))
-        self.low, self.high = self._limits()
+        self.low, self.high = self._limits(self.places if extent is None else plane.project(extent))
         rank, stack = _stacks((self.places - self.low) / (self.high - self.low))
         self.stacked = np.flatnonzero(stack > 1)
         rank, stack = rank[self.stacked], stack[self.stacked]
@@ -30,8 +30,8 @@ class Spots:
         )
         self.steps = np.array([_least_step(along[:2000]) for along in self.places.T])
 
-    def _limits(self) -> tuple[Floats, Floats]:
-        low, high = self.places.min(axis=0), self.places.max(axis=0)
+    def _limits(self, places: Floats) -> tuple[Floats, Floats]:
+        low, high = places.min(axis=0), places.max(axis=0)
         margin = np.where(
             high > low, np.maximum(0.06 * (high - low), 1e-13 * abs(low)), 0.5 + 0.1 * abs(low)
         )

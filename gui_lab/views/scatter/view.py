@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from core.dataset import Dataset
@@ -55,6 +55,7 @@ class ScatterView(QWidget):
         self.matrix: MatrixPlot | None = None
         self.caption = label(role="muted", wrap=True)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.plane: Plane | None = None
         self.remark: Callable[[int], str] = lambda _: ""  # a tab's line in a row's tooltip
         self._data: Dataset | None = None
@@ -126,6 +127,9 @@ class ScatterView(QWidget):
     def say(self, note: str) -> None:
         self._tab_note = note
         self.caption.setText(" ".join(filter(None, [self._note, note])))
+        # Room for two lines, so that the plot stays still while a dragged point changes the words.
+        self.caption.setMinimumHeight(2 * self.fontMetrics().lineSpacing() if note else 0)
+        self.caption.setVisible(bool(self.caption.text()))
 
     def describe(self, index: int) -> str:
         assert self._data is not None

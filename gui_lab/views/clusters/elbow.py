@@ -1,0 +1,50 @@
+"""SSE and silhouette against k, to help choose it."""
+
+from collections.abc import Sequence
+from math import nan
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from core.kmeans.runs import Trial
+from gui_lab.views.controls import column
+from gui_lab.views.scatter.curve import ChoiceCurve
+
+
+class ElbowPage(QWidget):
+    opened = Signal()  # the trials are made only for those who look
+    chosen = Signal(int)  # a value of k
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trials: list[Trial] = []
+        about = "Look for the elbow, where the SSE levels off. Click to choose k."
+        self.sse = ChoiceCurve("Elbow", "", "SSE (elbow)", about)
+        about = "Higher means tighter clusters that lie farther apart. Click to choose k."
+        self.silhouette = ChoiceCurve("Silhouette against k", "k", "Silhouette", about)
+        layout = column(self.sse, self.silhouette, spacing=0)
+        layout.setStretch(0, 6)
+        layout.setStretch(1, 7)
+        self.setLayout(layout)
+        self._k: int | None = None
+        for curve in (self.sse, self.silhouette):
+            curve.getAxis("left").setWidth(60)
+            curve.chosen.connect(lambda place: self.chosen.emit(self.trials[place].k))
+
+    def show_trials(self, trials: Sequence[Trial]) -> None:
+        self.trials, ks = list(trials), [trial.k for trial in trials]
+        self.sse.show_values(ks, [trial.sse for trial in trials])
+        self.silhouette.show_values(
+            ks, [nan if each.silhouette is None else each.silhouette for each in trials]
+        )
+        self.show_k(self._k)
+
+    def show_k(self, k: int | None) -> None:
+        self._k = k
+        for curve in (self.sse, self.silhouette):
+            curve.show_mark(k)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.opened.emit()
