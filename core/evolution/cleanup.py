@@ -11,6 +11,7 @@ from core.progress import report
 
 def cleaned(tree: Node, space: Space, fitness: Fitness) -> Node:
     """The tree once no split can become a leaf, or give way to a branch, at no loss of fitness."""
+    best = fitness.of([tree])[0]
 
     def tidy(node: Node, region: Region, path: tuple[int, ...]) -> Node:
         """Bottom up. A change below leaves the rows of every other node as they were."""
@@ -27,7 +28,7 @@ def cleaned(tree: Node, space: Space, fitness: Fitness) -> Node:
                 return smaller
         return node
 
-    best, before = fitness.of([tree])[0], None
+    before = None
     while tree is not before:
         tidy(before := tree, space.root, ())
     return tree

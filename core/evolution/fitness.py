@@ -1,12 +1,23 @@
 """How good a tree is: a measure of its predictions, less a penalty for its size."""
 
 from collections.abc import Sequence
+from math import cbrt
 
 import numpy as np
 
 from core.evolution.genome import Node
+from core.evolution.growth import grown
 from core.evolution.settings import EvolutionSettings
-from core.evolution.space import Space
+from core.evolution.space import Region, Space
+
+
+def difficulty(space: Space) -> float:
+    """The cube root of the mistakes left by three levels of top-down growth, and at least 1.
+
+    The more mistakes there are, the more of them a useless split can mend by luck.
+    """
+    quick = grown(space.root, Region.best_question, 3, 0)
+    return cbrt(max(1, quick.errors))
 
 
 class Fitness:
@@ -15,7 +26,7 @@ class Fitness:
     def __init__(self, space: Space, settings: EvolutionSettings) -> None:
         self._space, self._settings = space, settings
         self._rows = len(space.data)
-        scale = (self._rows / 100) ** (1 / 3) if settings.scale_penalties else 1
+        scale = difficulty(space) if settings.scale_penalties else 1
         self.leaf_penalty = settings.leaf_penalty * scale
         self.test_penalty = settings.test_penalty * scale
 

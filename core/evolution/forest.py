@@ -43,6 +43,9 @@ class Forest:
     def __len__(self) -> int:
         return len(self.roots)
 
+    def check(self) -> None:
+        require(self.genes.ndim == self.roots.ndim == 1, "its evolved trees are misshapen")
+
     def trees(self, space: Space, places: Sequence[int] | slice = slice(None)) -> list[Node]:
         """The trees at these places, scored afresh on the space's rows."""
         built: dict[tuple[int, int], Node] = {}
@@ -50,7 +53,7 @@ class Forest:
         def read(start: int, region: Region, room: int) -> Node:
             if start == NO_QUESTION:
                 return region.leaf
-            if (key := (start, hash(region.rows))) not in built:
+            if (key := (start, region.rows)) not in built:
                 require(room and 0 <= start < len(self.genes), MISFIT)
                 question = int(self.genes[start])
                 require(0 <= question < len(space.questions), MISFIT)

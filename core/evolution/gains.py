@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Ints
 from core.evolution.questions import Question
 from core.evolution.rows import RowBits
+from core.trees.criteria import Entropy
 
 SHORTLIST = 8
 
@@ -23,8 +24,7 @@ class Gains:
         widths = np.array([len(question.masks) for question in questions])
         self._first_masks = np.cumsum(widths) - widths if widths.max() > 1 else None
         self._word_class = np.searchsorted(bits.first_words, np.arange(bits.words), "right") - 1
-        sizes = np.arange(bits.everything.bit_count() + 1)
-        self._n_log_n = sizes * np.log2(np.maximum(sizes, 1))
+        self._measure = Entropy(bits.everything.bit_count(), len(bits.classes))
 
     def shortlist(self, rows: int, counts: Sequence[int]) -> list[int]:
         """The tests with the most gain, best first, among those that divide the rows."""
@@ -50,8 +50,7 @@ class Gains:
 
     def _entropy(self, counts: Ints) -> Floats:
         """In bits, times the number of rows."""
-        entropy: Floats = self._n_log_n[counts.sum(axis=0)] - self._n_log_n[counts].sum(axis=0)
-        return entropy
+        return self._measure.weighted(counts.sum(axis=0), self._measure.term[counts].sum(axis=0))
 
     def _by_question(self, by_mask: NDArray[Any], combine: np.ufunc = np.add) -> NDArray[Any]:
         if self._first_masks is None:

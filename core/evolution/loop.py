@@ -7,24 +7,25 @@ from time import perf_counter
 import numpy as np
 
 from core.dataset import Dataset
+from core.errors import LabError
 from core.evolution.fitness import Fitness
-from core.evolution.forest import Forest
+from core.evolution.forest import MISFIT, Forest
 from core.evolution.founders import founders
 from core.evolution.genome import Node, Path, with_subtree
 from core.evolution.operators import Edit, Operator, Operators
 from core.evolution.replacement import children_needed, survivors
 from core.evolution.selection import select
 from core.evolution.settings import EvolutionSettings
-from core.evolution.snapshots import Census, Checkpoint, Generation, Improvement, Step
+from core.evolution.snapshots import Census, Generation, Improvement, Moment, Step
 from core.evolution.space import Space
 from core.progress import report
 
 Birth = tuple[Operator, Node, Path, Node | None, Path]  # the parent and the mate, with places
-REPORT_EVERY = 32  # children
+REPORT_EVERY = 16  # children
 
 
 class Evolution:
-    """Each generation has its own random stream, so a run goes on alike from any checkpoint."""
+    """Each generation has its own random stream, so a run goes on alike from any moment."""
 
     def __init__(self, data: Dataset, settings: EvolutionSettings) -> None:
         self.settings = settings
@@ -33,34 +34,20 @@ class Evolution:
         self._random = Random()
         self._operators = Operators(self.space, self.fitness, settings, self._random)
 
-    def generations(self, start: Checkpoint | None = None) -> Iterator[Generation]:
-        """The first population or the checkpoint, and every generation after it, without end."""
+    def generations(self, start: Moment | None = None) -> Iterator[Generation]:
+        """The first population or the moment's, and every generation after it, without end."""
         generation = self._restored(start) if start else self._first()
         yield generation
         while self.space.questions:
             yield (generation := self._next(generation))
 
-    def run(self, start: Checkpoint | None = None) -> Iterator[Generation]:
+    def run(self, start: Moment | None = None) -> Iterator[Generation]:
         """The generations up to and including the one that meets an ending."""
         began = perf_counter()
         for generation in self.generations(start):
             yield generation
-            if self.ending(generation, perf_counter() - began):
+            if ending(self.settings, generation, perf_counter() - began):
                 return
-
-    def ending(self, generation: Generation, seconds: float) -> str | None:
-        """The setting that ends the run here, if one does."""
-        number, champion = generation.census.generation, generation.champion
-        reached = {
-            "target_fitness": champion.fitness,
-            "generations": number,
-            "patience": number - champion.generation,
-            "seconds": seconds,
-        }
-        for name, value in reached.items():
-            if (limit := getattr(self.settings, name)) is not None and value >= limit:
-                return name
-        return None
 
     def _first(self) -> Generation:
         rng = self._stream(0)
@@ -71,9 +58,11 @@ class Evolution:
             fitness = self.fitness.of(trees, sample)
         return _generation(0, trees, fitness, len(trees), champion)
 
-    def _restored(self, start: Checkpoint) -> Generation:
-        trees = tuple(start.forest.trees(self.space))
-        return Generation(start.census, start.champion, trees, tuple(start.fitness.tolist()))
+    def _restored(self, start: Moment) -> Generation:
+        if (kept := start.population) is None or len(kept.forest) != self.settings.population:
+            raise LabError(MISFIT)
+        trees, fitness = kept.forest.trees(self.space), kept.fitness.tolist()
+        return Generation(start.census, start.champion, tuple(trees), tuple(fitness))
 
     def _next(self, old: Generation) -> Generation:
         settings, number, champion = self.settings, old.census.generation + 1, old.champion
@@ -105,7 +94,8 @@ class Evolution:
         for parent, mate in zip(parents, mates, strict=True):
             if len(children) % REPORT_EVERY == 0:
                 report(min(1, old.census.generation / settings.generations), "Evolving")
-            tree, births = old.trees[parent], list[Birth]()
+            tree = old.trees[parent]
+            births: list[Birth] = []
             if draw() < settings.crossover:
                 edit, mate_path = operators.cross(tree, old.trees[mate])
                 if child := self._edited(tree, edit):
@@ -131,6 +121,20 @@ class Evolution:
     def _stream(self, generation: int) -> np.random.Generator:
         self._random.seed(self.settings.seed << 64 | generation)
         return np.random.default_rng(self._random.getrandbits(64))
+
+
+def ending(settings: EvolutionSettings, now: Generation | Moment, seconds: float) -> str | None:
+    """The name of the setting that ends a run here, if one does."""
+    reached = {
+        "target_fitness": now.champion.fitness,
+        "generations": now.census.generation,
+        "patience": now.census.generation - now.champion.generation,
+        "seconds": seconds,
+    }
+    for name, value in reached.items():
+        if (limit := getattr(settings, name)) is not None and value >= limit:
+            return name
+    return None
 
 
 def _generation(

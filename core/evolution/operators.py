@@ -38,6 +38,7 @@ class Operators:
         self._tries = settings.tries
         self._price = fitness.leaf_penalty if settings.greedy else KEEP_ALL
         self._widest = 1 + max((len(question.masks) for question in space.questions), default=0)
+        self._question_count = len(space.questions)
         self.runners_up = 0
         shares: list[tuple[Operator, Mutation, int]] = [
             ("change", self.change, 6 * settings.change),
@@ -121,21 +122,21 @@ class Operators:
 
     def _questions(self, tree: Node, region: Region, count: int) -> Iterable[int]:
         """Up to `count` different tests."""
-        draw, asked, drawn = self._draw, questions_in(tree.asks), {}
+        draw, asked = self._draw, questions_in(tree.asks)
+        drawn: dict[int, None] = {}
         for _ in range(count):
-            chance = draw() if self._is_greedy else 1
+            chance, question = draw() if self._is_greedy else 1, None
             if chance < BORROWED and asked:
                 question = asked[int(draw() * len(asked))]
-            elif (
-                chance >= BORROWED + SUGGESTED or (question := region.best_question(draw())) is None
-            ):
-                question = int(draw() * len(self._space.questions))
-            drawn[question] = None
+            elif chance < BORROWED + SUGGESTED:
+                question = region.best_question(draw())
+            drawn[int(draw() * self._question_count) if question is None else question] = None
         return drawn
 
     def _site(self, tree: Node, weigh: Callable[[Node], int]) -> Site:
         """A random node. `weigh` totals the weights in a subtree; if that is 0, it is the root."""
-        node, region, path = tree, self._space.root, list[int]()
+        node, region = tree, self._space.root
+        path: list[int] = []
         ticket = int(self._draw() * weigh(tree))
         while True:
             branch = 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from core.settings import Settings, setting
 
@@ -113,15 +113,16 @@ class EvolutionSettings(Settings):
         most=1,
     )
     leaf_penalty: float = _more(
-        0.3, "Leaf penalty", "What each leaf after the first costs, in training rows.", most=10_000
+        0.06, "Leaf penalty", "What each leaf after the first costs, in training rows.", most=10_000
     )
     test_penalty: float = _more(
-        1.6, "Test penalty", "What each different test costs, in training rows.", most=10_000
+        0.7, "Test penalty", "What each different test costs, in training rows.", most=10_000
     )
     scale_penalties: bool = _more(
         True,
         "Scale penalties",
-        "Let the penalties follow the data: multiply them by the cube root of rows ÷ 100.",
+        "Let the penalties follow the data: multiply them by the cube root of the mistakes "
+        "that a three-level top-down tree makes.",
     )
     max_leaves: int = _more(2_000, "Most leaves", "No tree grows larger.", least=2, most=10_000)
     patience: int | None = _more(
@@ -136,3 +137,7 @@ class EvolutionSettings(Settings):
     clean_up: bool = _more(
         True, "Clean up", "At the end, remove every split whose loss leaves the tree no less fit."
     )
+
+    def lasting(self, generations: int) -> Self:
+        """These settings, with no ending but this number of generations."""
+        return self.but(generations=generations, patience=None, target_fitness=None, seconds=None)

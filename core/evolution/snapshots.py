@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.errors import require
 from core.evolution.forest import Forest
 from core.evolution.genome import Node
 from core.evolution.operators import Operator
@@ -33,6 +34,13 @@ class Improvement:
     forest: Forest
     steps: tuple[Step, ...]  # none for a tree of the first population
 
+    def check(self) -> None:
+        places = [
+            0,
+            *(at for step in self.steps for at in (step.parent, step.child, step.mate or 0)),
+        ]
+        require(0 <= min(places) <= max(places) < len(self.forest), "a tree has lost its parents")
+
 
 @dataclass(frozen=True)
 class Census:
@@ -48,15 +56,37 @@ class Census:
 
 
 @dataclass(frozen=True, eq=False)
-class Checkpoint:
-    """A generation as plain arrays, with an entry for each tree. A run can go on from it."""
+class Population:
+    """A generation's trees as plain arrays, with an entry for each."""
 
-    census: Census
-    champion: Improvement
     forest: Forest
     leaves: Ints
     errors: Ints
     fitness: Floats
+
+    def check(self) -> None:
+        shapes = {
+            part.shape for part in (self.forest.roots, self.leaves, self.errors, self.fitness)
+        }
+        require(shapes == {(self.leaves.size,)} and self.leaves.size, "a population is cut short")
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A generation as it is kept and saved. A run can go on from one that has its population."""
+
+    census: Census
+    champion: Improvement
+    population: Population | None = None
+    seconds: float = 0.0  # of evolving, so far
+
+    @property
+    def generation(self) -> int:
+        return self.census.generation
+
+    @property
+    def is_improvement(self) -> bool:
+        return self.champion.generation == self.generation
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +98,8 @@ class Generation:
     trees: tuple[Node, ...]
     fitness: tuple[float, ...]
 
-    def checkpoint(self) -> Checkpoint:
+    def moment(self, seconds: float = 0.0) -> Moment:
         leaves = np.array([tree.leaves for tree in self.trees])
         errors = np.array([tree.errors for tree in self.trees])
-        forest = Forest.of(self.trees)
-        return Checkpoint(
-            self.census, self.champion, forest, leaves, errors, np.array(self.fitness)
-        )
+        population = Population(Forest.of(self.trees), leaves, errors, np.array(self.fitness))
+        return Moment(self.census, self.champion, population, seconds)

@@ -47,8 +47,9 @@ class Region(dict[int, list["Region"]]):
     def best_question(self, luck: float = 0.0) -> int | None:
         """The test with the most gain or, as `luck` nears 1, one of the next best."""
         if self._shortlist is None:
-            ranked = self._space.gains.shortlist(self.rows, self.counts) if self.leaf.errors else []
-            self._shortlist = ranked
+            space = self._space
+            can_gain = self.leaf.errors and space.questions
+            self._shortlist = space.gains.shortlist(self.rows, self.counts) if can_gain else []
         if not self._shortlist:
             return None
         question = self._shortlist[int(luck**2 * len(self._shortlist))]
