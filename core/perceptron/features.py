@@ -91,12 +91,12 @@ class PixelFeatures:
         totals = np.bincount(self.pixels.ravel(), signed.ravel(), minlength=height * width)
         return totals.reshape(self.shape).astype(np.float64)
 
+    def wants(self, feature: int) -> list[str]:
+        """['(0,3) black', '(7,2) white', …]."""
+        return [f"{self.place(at)} {COLOURS[black]}" for at, black in self.connections(feature)]
+
     def describe(self, feature: int, schema: Schema) -> str:
-        """'(0,3) black, (7,2) white, …'."""
-        wants = (
-            f"{self.place(pixel)} {COLOURS[black]}" for pixel, black in self.connections(feature)
-        )
-        return ", ".join(wants) or DUMMY
+        return ", ".join(self.wants(feature)) or DUMMY
 
     def summary(self, schema: Schema) -> list[dict[str, Any]]:
         rows, columns = np.divmod(self.pixels, self.shape[1])

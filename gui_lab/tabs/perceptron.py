@@ -22,7 +22,7 @@ from core.sources import Source
 from gui_lab.tabs.image_actions import ImageActions
 from gui_lab.tabs.learner import LearnerTab
 from gui_lab.views.controls import combo_box
-from gui_lab.views.images.captions import advice, caption
+from gui_lab.views.images.captions import advice, caption, ending
 from gui_lab.views.images.gallery_panel import CLASHES, WRONG
 from gui_lab.views.images.presenter import Presenter
 from gui_lab.views.images.titled import Collage
@@ -58,6 +58,7 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
         self.playback.extras.addWidget(label("Step by"))
         self.playback.extras.addWidget(self.stride)
         self.stride.currentIndexChanged.connect(self._show_caption)
+        self.playback.first.clicked.connect(self._rewind)
         self.form.changed.connect(self._preview_settings)
         self.views.curve.clicked.connect(self._go_near)
         self.images.tools.draw.clicked.connect(self._train_for_drawing)
@@ -76,8 +77,8 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
         self.presenter.model = model = self.result.model if self.result else None
         if self.run_settings:
             self._prepare_run(self.run_settings, model)
-        if model:
-            self._point_out_trouble(model)
+        if self.result:
+            self._point_out_trouble(self.result)
         if model and not self.timeline.snapshots:
             self._show_moment(Moment(Epoch(model.epochs, model.steps, 0, model.updates)))
         elif self.timeline.snapshots:
@@ -90,7 +91,7 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
     def show_selection(self) -> None:
         if len(self.selection.rows):
             self.images.tools.draw.setChecked(False)
-            self.presenter.show_row(int(self.selection.rows[0]))
+        self.presenter.show_row(int(next(iter(self.selection.rows), self.presenter.row)))
 
     def snapshots_added(self, snapshots: Sequence[Snapshot]) -> None:
         self.views.curve.show_history(self.timeline.snapshots)
@@ -114,7 +115,13 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
 
     def facts(self) -> list[str]:
         facts = super().facts()
-        return [*facts[:-1], self.result.model.outcome] if self.result else facts
+        if self.result is None:
+            return facts
+        # Fewer facts while playing, so that the longer first one does not wrap the line.
+        kept = facts[:-1] if self.timeline.is_at_last else facts[:1]
+        return (
+            [*kept, ending(self.result)] if len(kept) < 3 or self.result.model.converged else kept
+        )
 
     def picture(self) -> Picture:
         return Collage(self.views)
@@ -126,7 +133,9 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
 
     def show_finished(self, source: Source, result: PerceptronResult) -> None:
         super().show_finished(source, result)
-        self.start_job("history", partial(history, self.split, result.settings), self._show_history)
+        self.start_job(
+            "history", partial(history, self.split, result.settings), self.timeline.reset
+        )
 
     def restore(self, source: Source | None, state: Any) -> None:
         shapes = {snapshot.epoch.steps.shape for snapshot in state.snapshots}
@@ -167,6 +176,7 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
     def _show_moment(self, moment: Moment) -> None:
         self.presenter.show_moment(moment)
         share = moment.example.count / self.training_count if moment.example else 0
+        self.views.curve.show_history(self.timeline.snapshots)
         self.views.curve.mark(moment.epoch.number + share)
         self._show_caption()
 
@@ -174,22 +184,25 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
         moment, training = self.presenter.moment, self.presenter.training
         if moment and training and self.timeline.snapshots:
             is_last = self.timeline.is_at_last and not self.timeline.is_growing
+            is_last = is_last or training.ends_with(moment.epoch)
             stride = None if is_last else self.stride.currentText()
             self.playback.caption.setText(caption(moment, training, stride))
 
-    def _show_history(self, snapshots: list[Snapshot]) -> None:
-        self.timeline.reset(snapshots)
-        self.views.curve.show_history(snapshots)
+    def _rewind(self) -> None:
+        """The timeline does not move if only examples of the first epoch have been shown."""
+        if snapshot := self.timeline.current:
+            self.show_snapshot(snapshot)
 
     def _go_near(self, epoch: float) -> None:
         if numbers := [snapshot.epoch.number for snapshot in self.timeline.snapshots]:
             self.timeline.go_to(int(np.abs(np.subtract(numbers, epoch)).argmin()))
 
-    def _point_out_trouble(self, model: Perceptron) -> None:
+    def _point_out_trouble(self, result: PerceptronResult) -> None:
+        model = result.model
         actions = [("Show them", self._show_wrong)] * bool(model.still_wrong)
         if not model.converged and self.presenter.training and self.presenter.training.clashes:
             actions.append(("Show equal features", self._show_clashes))
-        self.messages.say("outcome", advice(model), "warning", actions)
+        self.messages.say("outcome", advice(result), "warning", actions)
 
     def _show_wrong(self) -> None:
         if self.result and self.result.train:

@@ -42,7 +42,7 @@ class Canvas(QWidget):
     def margins(self) -> tuple[float, float, float, float]:
         """The room at the left, top, right and bottom of the cells."""
         metrics = self.fontMetrics()
-        return metrics.horizontalAdvance(str(self.shape[0] - 1)) + 8, metrics.height() + 2, 4, 4
+        return metrics.horizontalAdvance(str(self.shape[0] - 1)) + 8, metrics.height() + 2, 10, 6
 
     def area(self) -> QRectF:
         left, top, right, bottom = self.margins()

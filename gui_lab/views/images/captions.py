@@ -1,8 +1,8 @@
 """Words for a moment of a run, and for a run that did not converge."""
 
-from core.perceptron.model import Perceptron
 from core.perceptron.replay import Moment
 from core.perceptron.training import Training
+from core.perceptron.watching import PerceptronResult
 from core.words import counted
 
 
@@ -29,12 +29,19 @@ def caption(moment: Moment, training: Training, stride: str | None) -> str:
     return f"{words}  Next: one {stride}" if stride else words
 
 
-def advice(model: Perceptron) -> str:
+def ending(result: PerceptronResult) -> str:
+    model = result.model
+    if model.converged:
+        return f"Converged in {counted(model.epochs, 'epoch')}"
+    return "Stopped" if model.epochs < result.settings.epochs else "Not converged"
+
+
+def advice(result: PerceptronResult) -> str:
+    model = result.model
     if model.converged:
         return ""
-    if not model.still_wrong:
-        return "No training example is wrong now, but the last epoch was not free of mistakes."
+    if model.epochs < result.settings.epochs:
+        return f"{model.outcome}."
     if model.pixel_features:
-        return f"{counted(model.still_wrong, 'image')} still wrong. Try more features or epochs."
-    cause = "More epochs help only if a flat boundary can part the classes."
-    return f"{counted(model.still_wrong, 'row')} still wrong. {cause}"
+        return f"{model.outcome}. Try more features or epochs."
+    return f"{model.outcome}. Perhaps no flat boundary parts the classes."

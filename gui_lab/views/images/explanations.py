@@ -22,6 +22,17 @@ def figure(value: float) -> str:
     return (f"{value:.4g}" if value % 1 or abs(value) > 1e9 else f"{value:.0f}").replace("-", "−")
 
 
+def explain_start(training: Training) -> Explanation:
+    features = counted(len(training.features) - 1, "feature")
+    hints = ["Press Train to learn a weight for each, or Step to go one step at a time."]
+    if training.is_images:
+        hints.append(
+            f"Each feature looks at {CONNECTIONS} pixels, and fires when at least {MATCHES_NEEDED} "
+            "have the colour of its discs. Point at a pixel to see the features that use it."
+        )
+    return f"{features} and the dummy", _paragraphs(*hints)
+
+
 def explain_example(name: str, working: Working, unit: int) -> Explanation:
     actual = "" if working.actual == NO_CLASS else f"It is {_tag(working, working.actual)}. "
     verdict = {True: ": right", False: ": <b>wrong</b>", None: ""}[working.is_right]
@@ -170,7 +181,7 @@ def _table(working: Working, features: Ints, heading: str, columns: dict[str, Fl
         ]
         for at in features.tolist()
     ]
-    return html_table(Table([heading, *columns], lines)) if lines else ""
+    return _paragraphs(html_table(Table([heading, *columns], lines))) if lines else ""
 
 
 def _feature_name(training: Training, feature: int, prefix: str) -> str:
@@ -184,4 +195,4 @@ def _tag(working: Working, label: int) -> str:
 
 
 def _paragraphs(*texts: str) -> str:
-    return "".join(f'<p style="margin: 3px 0">{text}</p>' for text in texts)
+    return "".join(f'<p style="margin: 5px 0">{text}</p>' for text in texts)

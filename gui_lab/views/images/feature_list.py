@@ -1,5 +1,6 @@
 """The features as a sortable table, each with a small picture of its connections."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QShowEvent
 
 from core.export.tables import Table
-from core.perceptron.features import PixelFeatures
+from core.perceptron.features import CONNECTIONS, PixelFeatures
 from core.perceptron.working import Working
 from gui_lab.views.controls import described
 from gui_lab.views.images.painting import BLACK, WHITE, fitted
@@ -15,7 +16,7 @@ from gui_lab.views.rows import Field, RowsTable
 from gui_lab.views.selection import Selection
 from gui_lab.views.table import Decorator, Role
 
-ICON_SIDE = 32
+ICON_SIDE = 30
 _ICON = int(Role.DecorationRole)
 
 
@@ -26,6 +27,7 @@ class FeatureList(RowsTable):
         super().__init__(chosen)
         described(self, "Features", "Click a feature to see it at work, or a header to sort.")
         self.setIconSize(QSize(ICON_SIDE, ICON_SIDE))
+        self.setWordWrap(False)
         self._chosen = chosen
         self._working: Working | None = None
         self._unit = 0
@@ -89,4 +91,11 @@ def _fields(working: Working, unit: int) -> list[Field]:
         Field("Value", working.values, float),
         Field("Share", working.shares[unit], float),
     ]
-    return [*fields, Field("Pixels", numbers, describe)] if training.is_images else fields
+    if isinstance(features := training.features, PixelFeatures):
+        for at in range(CONNECTIONS):
+            fields.append(Field(f"Pixel {at + 1}", numbers, partial(_connection, features, at)))
+    return fields
+
+
+def _connection(features: PixelFeatures, at: int, feature: int) -> str:
+    return features.wants(feature)[at] if feature else ""

@@ -184,7 +184,8 @@ class Gallery(QAbstractScrollArea):
         stripe = QRectF(area.left(), area.bottom(), area.width(), STRIPE)
         painter.fillRect(stripe, class_colour(shown))
         if is_selected:
-            paint_frame(painter, area | stripe, theme.colours.highlight, 3)
+            paint_frame(painter, area | stripe, theme.colours.highlight, 4)
+            paint_frame(painter, area | stripe, theme.colours.paper)
         elif is_wrong:
             paint_frame(painter, area | stripe, LIGHT.bad, 2)
         else:

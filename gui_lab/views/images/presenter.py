@@ -36,7 +36,7 @@ class Presenter(QObject):
         self.model: Perceptron | None = None  # test rows get no answer until there is one
         self.drawing: Bools | None = None  # while it is on show in place of a row
         self.row = self._training_count = 0
-        self._explains_feature = self._is_marked = False
+        self._explains_feature = self._has_begun = False
         self._pixel: int | None = None
         self._selection, self._inspector = selection, inspector
         self._connect_parts()
@@ -54,13 +54,14 @@ class Presenter(QObject):
     def show_training(self, training: Training | None) -> None:
         """Its features, with the first weights. None if the data cannot be learned."""
         self.training = training
-        if not (training and 0 < self.feature < len(training.features)):
-            self.chosen_feature.rows = np.array([1])
+        if training and not 0 < self.feature < len(training.features):
+            values = training.features.of(training.train.take(slice(1)))[0]
+            self.chosen_feature.rows = 1 + values[1:].argmax(keepdims=True)  # one that fires
         self.stage.show_training(training)
-        self.show_moment(Moment(training.start) if training else None, is_marked=False)
+        self.show_moment(Moment(training.start) if training else None, has_begun=False)
 
-    def show_moment(self, moment: Moment | None, is_marked: bool = True) -> None:
-        self.moment, self._is_marked = moment, is_marked
+    def show_moment(self, moment: Moment | None, has_begun: bool = True) -> None:
+        self.moment, self._has_begun = moment, has_begun
         self.show_marks()
         self.show_example()
 
@@ -87,7 +88,8 @@ class Presenter(QObject):
         if working:
             shown = self._presentation()
             before = replace(working, steps=shown.before) if shown else None
-            self.stage.show_working(name, working, self.feature, before)
+            self.stage.show_feature(name, before or working, self.feature, self._has_begun)
+            self.stage.show_weights(working, self.feature, before)
             self._inspector.explain(*self._explanation(name, working, before))
 
     def _connect_parts(self) -> None:
@@ -134,6 +136,8 @@ class Presenter(QObject):
             return explanations.explain_pixel(working, features, unit, self._pixel)
         if self._explains_feature:
             return explanations.explain_feature(name, working, unit, self.feature)
+        if not self._has_begun:
+            return explanations.explain_start(working.training)
         if shown and before:
             return explanations.explain_update(name, before, working, shown.signs, unit)
         title, html = explanations.explain_example(name, working, unit)
@@ -143,7 +147,7 @@ class Presenter(QObject):
 
     def _predictions(self) -> Ints:
         predicted, count = np.full(len(self.rows), NO_CLASS), self._training_count
-        if self.training and self.moment and self._is_marked:
+        if self.training and self.moment and self._has_begun:
             steps = self.moment.steps
             predicted[:count] = decide(self.training.sums(steps), self.training.classes)
             if self.model and self.stage.images.shown == TEST:

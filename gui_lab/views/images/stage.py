@@ -11,11 +11,13 @@ from core.perceptron.working import Working
 from core.words import shortened
 from gui_lab.theme import theme
 from gui_lab.views.controls import combo_box
-from gui_lab.views.images.charts import MOST_POINTS, ErrorCurve, SumsPlot, WeightBars
+from gui_lab.views.images.charts import ErrorCurve
 from gui_lab.views.images.explanations import figure, firing
 from gui_lab.views.images.gallery_panel import GalleryPanel
 from gui_lab.views.images.grid import PixelGrid
+from gui_lab.views.images.sums_plot import MOST_POINTS, SumsPlot
 from gui_lab.views.images.titled import Titled, class_key
+from gui_lab.views.images.weight_bars import WeightBars
 from gui_lab.views.images.weight_map import WeightMap
 from gui_lab.views.selection import Selection
 from gui_lab.views.text import class_icon, class_tag, escape
@@ -83,25 +85,30 @@ class Stage(QSplitter):
         self.grid.show_feature([])
         self.grid_part.say(escape(name), DRAWING_HINT if is_drawing else "")
 
-    def show_working(
-        self, name: str, working: Working, feature: int, before: Working | None
-    ) -> None:
-        training, unit = working.training, self.shown_unit
-        self.bars.show_working(working, unit, feature, before)
-        key = f"Solid: shares of the sum, {figure(working.sums[unit])}."
-        self._bars_part.say("Weights", key + (" Dashes: before." if before is not None else ""))
-        if not isinstance(features := training.features, PixelFeatures):
-            self.sums.show_sums(training, working.steps, unit)
+    def show_feature(self, name: str, working: Working, feature: int, answers: bool) -> None:
+        """Draw it over the image, and if `answers`, say how the image is classified."""
+        title, key, features = escape(name), DRAWING_HINT, working.training.features
+        if not isinstance(features, PixelFeatures):
             return
-        totals = features.onto_pixels(working.weights[unit])
-        self.map.show_totals(totals, training.sides(unit), training.side_names(unit))
-        said = shortened(working.example.schema.classes[working.predicted], 14)
-        verdict = {True: " ✓", False: " ✗", None: ""}[working.is_right]
-        key = DRAWING_HINT
+        if answers:
+            said = shortened(working.example.schema.classes[working.predicted], 14)
+            verdict = {True: " ✓", False: " ✗", None: ""}[working.is_right]
+            title += f" → {class_tag(working.predicted, said)}{verdict}"
         if not self.grid.is_editable:
             self.grid.show_feature(features.connections(feature), bool(working.values[feature]))
             key = f"Feature {feature}: {firing(working, feature)}"
-        self.grid_part.say(f"{escape(name)} → {class_tag(working.predicted, said)}{verdict}", key)
+        self.grid_part.say(title, key)
+
+    def show_weights(self, working: Working, feature: int, before: Working | None) -> None:
+        training, unit = working.training, self.shown_unit
+        self.bars.show_working(working, unit, feature, before)
+        key = f"Solid: shares of this sum ({figure(working.sums[unit])})"
+        self._bars_part.say("Weights", key + ("; dash: before" if before else ""))
+        if isinstance(features := training.features, PixelFeatures):
+            totals = features.onto_pixels(working.weights[unit])
+            self.map.show_totals(totals, training.sides(unit), training.side_names(unit))
+        else:
+            self.sums.show_sums(training, working.steps, unit)
 
     def _name_curves(self) -> None:
         names = {"still wrong": theme.colours.bad, "mistakes": theme.colours.muted}
