@@ -68,6 +68,6 @@ class SumsPlot(Chart):
         self.chosen.setData(*self._places[:, np.isin(self.rows, self._selection.rows)])
 
     def _pick(self, x: float, y: float) -> None:
-        distances = np.hypot(*((self._places.T - (x, y)) / self.viewPixelSize()).T)
+        distances = np.hypot(*((self._places.T - (x, y)) / self.getViewBox().viewPixelSize()).T)
         if len(distances) and distances.min() < 12:
             self._selection.select([self.rows[distances.argmin()]], self)
