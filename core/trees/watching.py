@@ -11,6 +11,7 @@ from core.arrays import Bools, Ints
 from core.dataset import Dataset
 from core.evaluation.result import Result, assess, train
 from core.evaluation.splits import Split
+from core.export.scores import headline
 from core.trees.edits import Edit
 from core.trees.learner import (
     LEARNER,
@@ -20,6 +21,7 @@ from core.trees.learner import (
     forced_paths,
     growing_split,
 )
+from core.trees.pinned import Pinned
 from core.trees.pruning import ChiSquared, Tally, least_p_below, subtree_benefits
 from core.trees.settings import TreeSettings
 from core.words import counted
@@ -35,6 +37,24 @@ def pruned_again(result: TreeResult, split: Split, settings: TreeSettings) -> Tr
     """For settings that differ only in the significance level, which does not affect growth."""
     model = at_significance(result.model, settings.significance)
     return assess(model, split, settings, result.seconds)
+
+
+def size_facts(model: GrownModel) -> list[str]:
+    return [counted(model.tree.splits, "split"), *["Edited"] * model.is_edited]
+
+
+def as_pinned(result: TreeResult, data_name: str) -> Pinned:
+    """The tree, under a title that names its criterion and any other setting that was changed."""
+    settings = result.settings
+    changes = settings.changes(TreeSettings(criterion=settings.criterion))
+    others = [
+        f"{option.label.lower()} {option.text(changes[option.name])}"
+        for option in settings.options()
+        if option.name in changes and option.applies_to(settings)
+    ]
+    title = ", ".join([f"{data_name}: ID3", settings.criterion, *others])
+    facts = ", ".join([headline(result)[0], *size_facts(result.model)])
+    return Pinned(title, facts, result.model.tree, settings.criterion)
 
 
 class Story:

@@ -6,16 +6,13 @@ from functools import partial
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QSplitter
 
-from core.evaluation.result import Result
-from core.export.scores import headline
 from core.sources import Source
 from core.trees.edits import Edit
 from core.trees.learner import LEARNER, GrownModel
-from core.trees.pinned import Pinned
 from core.trees.pruning_curve import pruning_curve
 from core.trees.settings import TreeSettings
 from core.trees.tree import Tree
-from core.trees.watching import Story, pruned_again, train_edited
+from core.trees.watching import Story, TreeResult, as_pinned, pruned_again, size_facts, train_edited
 from core.words import counted
 from gui_lab.tabs.learner import LearnerTab
 from gui_lab.views.controls import check_box
@@ -29,6 +26,10 @@ from gui_lab.views.tree.pruning import SignificancePanel
 from gui_lab.workspace import Workspace
 
 QUICK_ROWS = 30_000  # up to which another significance level is applied without a job
+BEFORE_TRAINING = (
+    "Every tree starts as one leaf, which predicts the majority.\n"
+    "Press Train for the whole tree, or Play to watch it grow split by split."
+)
 HINT = "Click a node to see why it splits as it does, or a row to see its path."
 
 
@@ -48,6 +49,7 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
         about = "Draw the splits that pruning removed, in grey."
         self.show_pruned = check_box("Show what was pruned", about, self._redraw, on=True)
         self.story: Story | None = None
+        self._latest: TreeResult | None = None  # it outlasts `result` while the next is made
         self._plays_next: bool | None = None  # Play (True) or Step (False) asked for this run
         self._charted: TreeSettings | None = None
         self.inspector.hint = HINT
@@ -69,7 +71,7 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
         menu.addSeparator()
         self.trees.main.add_written_forms(menu)
 
-    def show_finished(self, source: Source, result: Result[TreeSettings, GrownModel]) -> None:
+    def show_finished(self, source: Source, result: TreeResult) -> None:
         """A figure shows the model itself, without what was pruned."""
         self.show_pruned.setChecked(False)
         super().show_finished(source, result)
@@ -79,9 +81,10 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
 
     def train(self, playing: bool = True) -> None:
         self._plays_next = None
-        if self.result and self._only_level_changed():
-            work = partial(pruned_again, self.result, self.split, self.form.settings)
+        if self._latest and self._only_level_changed():
+            work = partial(pruned_again, self._latest, self.split, self.form.settings)
             if len(self.rows) <= QUICK_ROWS:
+                self.cancel_job("train")
                 self.set_result(work())
             else:
                 self.run(work, self.form.settings)
@@ -109,24 +112,28 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
             self.run(partial(train_edited, self.split, result.settings, edits), result.settings)
 
     def _only_level_changed(self) -> bool:
-        changes = self.form.settings.changes(self.result.settings) if self.result else {}
-        return [*changes] == ["significance"] and self.form.settings.prune == "chi2"
+        settings = self.form.settings
+        is_alike = self._latest and {*settings.changes(self._latest.settings)} <= {"significance"}
+        return bool(is_alike and self.is_stale and settings.prune == "chi2")
 
     # Showing
 
+    def source_changed(self) -> None:
+        super().source_changed()
+        self.trees.explain_node(0)
+
     def show_data(self) -> None:
-        self.story = self._charted = None
+        self.story = self._latest = self._charted = None
         self.trees.show_data(self.rows, self.training_count)
-        self.trees.is_editable, self.trees.remark = False, lambda node: ""
+        self.trees.is_editable = self.trees.shows_test_rows = False
+        self.trees.settings, self.trees.remark = self.form.settings, lambda node: ""
         self.case.show_tree(None)
         if len(self.rows):
             self.case.start_from(self.rows.schema, self.rows.cells[0])
         self.significance.show_curve(None)
         if self.split.train.has_labels and self.rows.schema.features:
             self.trees.show_tree(Tree.unsplit(self.split.train))
-            self.playback.caption.setText(
-                "Press Train for the whole tree, or Play to watch it grow."
-            )
+            self.trees.main.canvas.empty_text = BEFORE_TRAINING
 
     def show_result(self) -> None:
         """While another tree is being made, the last one stays in the picture."""
@@ -135,20 +142,14 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
             if not self.is_running("train"):
                 self.messages.clear("edited")
             return
-        model, trees = result.model, self.trees
+        self._latest, model, trees = result, result.model, self.trees
         self.story = story = Story(model, result.settings, self.split.train.labelled())
         trees.settings, trees.grown_on = result.settings, story.rows.train
-        trees.is_editable, trees.remark = True, story.verdict
-        trees.offer_pin(
-            Pinned(
-                self._title(result),
-                ", ".join(_facts(result)),
-                model.tree,
-                result.settings.criterion,
-            )
-        )
+        trees.is_editable = trees.shows_test_rows = True
+        trees.remark, trees.main.canvas.empty_text = story.verdict, ""
+        trees.offer_pin(as_pinned(result, self.source.name))
         self._say_edits(model.edits)
-        self._chart(result.settings)
+        self._chart(result)
         plays, self._plays_next = self._plays_next, None
         self.timeline.reset(range(len(story) + 1), -1 if plays is None else int(not plays))
         if plays:
@@ -169,7 +170,7 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
 
     def facts(self) -> list[str]:
         facts = super().facts()
-        return [*facts[:-1], *_facts(self.result)[1:]] if self.result else facts
+        return [*facts[:-1], *size_facts(self.result.model)] if self.result else facts
 
     def refresh(self) -> None:
         super().refresh()
@@ -188,16 +189,19 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
         if (moment := self.timeline.current) is not None:
             self.show_snapshot(moment)
 
-    def _chart(self, settings: TreeSettings) -> None:
-        growing = settings.but(significance=1)
-        if growing == self._charted:
-            return
-        self._charted = growing
-        self.cancel_job("curve")
-        self.significance.show_curve(None)
-        if settings.prune == "chi2" and self.training_count > 1:
-            work = partial(pruning_curve, self.split.train.labelled(), settings)
-            self.start_job("curve", work, self.significance.show_curve, doing="Cross-validating")
+    def _chart(self, result: TreeResult) -> None:
+        """The curve is of the learner's own trees, and is the same at every level."""
+        has_curve = result.settings.prune == "chi2" and not result.model.edits
+        settings = result.settings.but(significance=1) if has_curve else None
+        if settings != self._charted:
+            self._charted = settings
+            self.cancel_job("curve")
+            self.significance.show_curve(None)
+            if settings and self.training_count > 1:
+                work = partial(pruning_curve, self.split.train.labelled(), settings)
+                self.start_job(
+                    "curve", work, self.significance.show_curve, doing="Cross-validating"
+                )
 
     def _say_edits(self, edits: Sequence[Edit]) -> None:
         words = (
@@ -205,17 +209,6 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
         )
         actions: list[Action] = [("Undo", self.undo), ("Undo all", partial(self._regrow, ()))]
         self.messages.say("edited", words if edits else "", "warning", actions)
-
-    def _title(self, result: Result[TreeSettings, GrownModel]) -> str:
-        settings = result.settings
-        changes = settings.changes(TreeSettings(criterion=settings.criterion))
-        shown = [
-            option
-            for option in settings.options()
-            if option.name in changes and option.applies_to(settings)
-        ]
-        words = [f"{option.label.lower()} {option.text(changes[option.name])}" for option in shown]
-        return ", ".join([f"{self.source.name}: ID3", settings.criterion, *words])
 
     def _connect_views(self) -> None:
         self.trees.edit_wanted.connect(self._edit)
@@ -228,13 +221,3 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
     def _start_case_from_row(self) -> None:
         if self.selection.row is not None and self.selection.origin is not self.trees:
             self.case.start_from(self.rows.schema, self.rows.cells[self.selection.row])
-
-
-def _facts(result: Result[TreeSettings, GrownModel]) -> list[str]:
-    """The leading score, and the tree's size."""
-    model = result.model
-    return [
-        headline(result)[0],
-        counted(model.tree.splits, "split"),
-        *["Edited"] * bool(model.edits),
-    ]

@@ -65,11 +65,12 @@ def training_account(tree: Tree, nodes: Sequence[int]) -> str:
 
 
 def held_out_account(classes: Sequence[str], actual: Ints, predicted: Ints) -> str:
-    known = actual != NO_CLASS
-    if not known.any():
-        return counted(len(actual), "test row")
-    mix = _mix(classes, np.bincount(actual[known]))
-    return f"{counted(len(actual), 'test row')}: {mix}; {(actual == predicted).sum():,}&nbsp;right"
+    rows, known = counted(len(actual), "test row"), actual[actual != NO_CLASS]
+    if not len(known):
+        return rows
+    return (
+        f"{rows}: {_mix(classes, np.bincount(known))}; {(actual == predicted).sum():,}&nbsp;right"
+    )
 
 
 def empty_branches(tree: Tree, node: int) -> str:
@@ -95,8 +96,8 @@ def tie_account(found: Sequence[Candidate], names: Sequence[str], chosen: int) -
 
 def working_account(tree: Tree, node: int, criterion: Criterion) -> str:
     *steps, score = (
-        f"{muted(escape(step.name))}<br>{step.formula} =&nbsp;<b>{figure(step.value)}</b>"
-        for step in working(tree, node, criterion)
+        f"{muted(escape(name))}<br>{_unbroken(formula)} =&nbsp;<b>{figure(value)}</b>"
+        for name, formula, value in working(tree, node, criterion)
     )
     unlisted = int(np.count_nonzero(tree.sizes[tree.children(node)])) - MOST_BRANCHES
     if unlisted > 0:
@@ -126,6 +127,11 @@ def _answer(tree: Tree, node: int, child: int, cells: Floats, schema: Schema) ->
 
 def _cell(column: int, cells: Floats, schema: Schema) -> str:
     return f"{schema.names[column]} = {schema.features[column].text(cells[column])}"
+
+
+def _unbroken(formula: str) -> str:
+    """A line may end between terms, but not inside one."""
+    return formula.replace(" log", "&nbsp;log").replace(" × ", "&nbsp;×&nbsp;")
 
 
 def _few(parts: list[str]) -> list[str]:

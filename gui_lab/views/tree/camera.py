@@ -23,12 +23,9 @@ class Camera:
     centre: Floats
 
     @classmethod
-    def fitting(cls, bounds: Floats, room: Floats, largest: float = LARGEST_FIT) -> "Camera":
-        """The whole drawing, hanging from the top, so that its root stays put as it grows."""
+    def fitting(cls, bounds: Floats, room: Floats, largest: float) -> "Camera":
         camera = cls(bounds, room, 1.0, (bounds[:2] + bounds[2:]) / 2)
-        camera = replace(camera, zoom=min(camera.fits.min(), largest))
-        top = bounds[1] + (room[1] / 2 - 2 * MARGIN) / camera.scales[1]
-        return replace(camera, centre=np.maximum(camera.centre, (-np.inf, top)))
+        return replace(camera, zoom=min(camera.fits.min(), largest))
 
     @cached_property
     def fits(self) -> Floats:
@@ -67,6 +64,12 @@ class Camera:
         return replace(
             self, centre=np.clip(point, self.bounds[:2] - slack, self.bounds[2:] + slack)
         )
+
+    def hanging(self, axis: int) -> "Camera":
+        """Moved to leave any spare room after the drawing, so its root stays put as it grows."""
+        centre = self.centre.copy()
+        centre[axis] += max(self.bounds[axis] - self.seen[axis] - 2 * MARGIN / self.scales[axis], 0)
+        return replace(self, centre=centre)
 
     def holding(self, point: Floats, pixel: Floats) -> "Camera":
         """Moved so that a point of the drawing is at a pixel."""

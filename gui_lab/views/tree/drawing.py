@@ -1,9 +1,10 @@
 """What the picture of a tree says, and where: the words and rectangle of every box and label."""
 
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from gui_lab.views.tree.lettering import Lettering, letterings
 
 PADDING, BAR, NARROWEST = 5.0, 4.0, 36.0  # in a box
 SIBLING_GAP, LEVEL_GAP, WIDEST_GAP, MOST_AIR = 7.0, 13.0, 70.0, 16.0
-LONGEST_NAME, LONGEST_LINE = 26, 10  # characters
+LONGEST_NAME, LONGEST_LINE, LONGEST_LABEL = 26, 10, 19  # characters
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Look:
     sideways: bool = False
     tidying: Tidying = field(default_factory=Tidying)
     whole_names: bool = False  # on one line, however long
+
+    @property
+    def along(self) -> int:
+        """The axis in which the tree grows."""
+        return 0 if self.sideways else 1
 
     def short(self, name: str) -> str:
         return name if self.whole_names else shortened(name, LONGEST_NAME)
@@ -155,9 +161,8 @@ class Drawing:
         self.titles = [look.short(marked.title(node)) for node in nodes]
         wraps = not (look.sideways or look.whole_names)
         halves = [_halves(title) if wraps else (title, "") for title in self.titles]
-        self.labels = [
-            look.short(box.condition.label) if box.condition else "" for box in self.boxes
-        ]
+        labels = [box.condition.label if box.condition else "" for box in self.boxes]
+        self.labels = [(label,) if look.whole_names else _wrapped(label) for label in labels]
         facts = self.right.tolist(), self.rows.tolist(), marked.shows_test[self.node].tolist()
         self.details = [
             f"{right}/{rows}" if rows and not is_test else counted(rows, "row")
@@ -180,47 +185,48 @@ class Drawing:
         widths = np.array([[*map(font.width, texts)] for font, texts in self.lines])
         height = np.array([font.height for font, _ in self.lines]) @ (widths > 0) + BAR + 4
         boxes = np.column_stack([np.maximum(widths.max(axis=0) + 2 * PADDING, NARROWEST), height])
-        labels = np.column_stack([[*map(edge.width, self.labels)], np.full(len(self), edge.height)])
-        labels += (2 * PADDING if self.look.sideways else 2, 2)
+        label_widths = [max(map(edge.width, lines)) for lines in self.labels]
+        labels = np.column_stack(
+            [label_widths, [len(lines) * edge.height for lines in self.labels]]
+        )
+        labels += (2 * PADDING if self.look.sideways else 2, 4)
         labels[0] = 0
         return boxes, labels
 
     def _place(self, room: Floats | None) -> None:
         """A label and its box share one place in the layout, so labels cannot overlap either."""
-        across, along = (1, 0) if self.look.sideways else (0, 1)
+        across, along = 1 - self.look.along, self.look.along
         boxes, labels = self._sizes()
         breadths = np.maximum(boxes, labels)[:, across] + SIBLING_GAP
         centres = tidy_centres(self.parent.tolist(), breadths.tolist())
-        depths = self.marked.tree.depths[self.node]
-        firsts = np.flatnonzero(np.diff(depths, prepend=-1))
-        swing = abs(centres - centres[np.maximum(self.parent, 0)])
-        # Edges that swing far get more room, so that they can be told apart.
-        gap = np.minimum(LEVEL_GAP + 0.04 * np.maximum.reduceat(swing, firsts), WIDEST_GAP)
-        lead = gap * (1 + self.look.sideways) + np.maximum.reduceat(labels[:, along], firsts)
-        lead[0] = 0
-        extent = np.maximum.reduceat(boxes[:, along], firsts)
-        if room is not None and len(lead) > 1:
-            spare = (
-                max(
-                    room[along] / room[across] * (np.ptp(centres) + breadths.min()), room[along] / 2
-                )
-                - (lead + extent).sum()
-            )
-            lead[1:] += np.clip(0.9 * spare / (len(lead) - 1), 0, MOST_AIR)
-        starts = (np.cumsum(lead + extent) - extent)[depths]
+        starts = self._starts(centres, boxes[:, along], labels[:, along], room)
 
         def rects(sizes: Floats, start: Floats) -> Floats:
             corners = np.empty(sizes.shape)
             corners[:, across], corners[:, along] = centres - sizes[:, across] / 2, start
             return np.hstack([corners, corners + sizes])
 
-        self.rects, self.label_rects = (
-            rects(boxes, starts),
-            rects(labels, starts - labels[:, along]),
-        )
+        self.rects = rects(boxes, starts)
+        self.label_rects = rects(labels, starts - labels[:, along])
+
+    def _starts(
+        self, centres: Floats, boxes: Floats, labels: Floats, room: Floats | None
+    ) -> Floats:
+        """Where each box begins, from the lengths of the boxes and labels along the tree."""
+        depths, along = self.marked.tree.depths[self.node], self.look.along
+        most = partial(np.maximum.reduceat, indices=np.flatnonzero(np.diff(depths, prepend=-1)))
+        # Edges that swing far get more room, so that they can be told apart.
+        swing = most(abs(centres - centres[np.maximum(self.parent, 0)]))
+        gap = np.minimum(LEVEL_GAP + 0.04 * swing, WIDEST_GAP) * (1 + self.look.sideways)
+        lead, extent = gap + most(labels), most(boxes)
+        lead[0] = 0
+        if room is not None and len(lead) > 1:
+            wanted = room[along] * max(np.ptp(centres) / room[1 - along], 0.6)
+            lead[1:] += np.clip((wanted - (lead + extent).sum()) / len(lead), 0, MOST_AIR)
+        return np.asarray((np.cumsum(lead + extent) - extent)[depths])
 
     def _side(self, rects: Floats, far: bool) -> Floats:
-        points, along = (rects[:, :2] + rects[:, 2:]) / 2, 0 if self.look.sideways else 1
+        points, along = (rects[:, :2] + rects[:, 2:]) / 2, self.look.along
         points[:, along] = rects[:, along + 2 * far]
         return points
 
@@ -233,3 +239,11 @@ def _halves(title: str) -> tuple[str, str]:
         return title, ""
     cut = min(breaks, key=lambda place: abs(2 * place - len(title)))
     return title[:cut].rstrip(), title[cut:]
+
+
+@lru_cache(maxsize=1000)
+def _wrapped(label: str) -> tuple[str, ...]:
+    if len(label) <= LONGEST_LABEL:
+        return (label,)
+    lines = textwrap.wrap(label[: 5 * LONGEST_LABEL], LONGEST_LABEL) or [""]
+    return (*lines[:2], shortened(" ".join(lines[2:]), LONGEST_LABEL))[: len(lines)]

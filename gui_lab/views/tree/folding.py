@@ -18,7 +18,7 @@ def legible_folds(
     marked: Marked, look: Look, room: Floats, wanted: Sequence[int], opened: Bools
 ) -> Bools:
     """Open the splits with the most rows, as far as the drawing fits in `room`."""
-    tree, along = marked.tree, 0 if look.sideways else 1
+    tree, along = marked.tree, look.along
     order = unfolding_order(tree, marked.has_branches & ~opened, wanted)
     order = order[np.argsort(marked.is_grey[order], kind="stable")]
 

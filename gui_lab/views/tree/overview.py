@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QTransform
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
 from core.arrays import Floats
@@ -45,9 +45,9 @@ class Overview(QWidget):
             painter.drawPixmap(0, 0, self._map)
             painter.setPen(QColor(theme.colours.line))
             painter.drawRect(frame)
-            painter.setPen(QColor(theme.colours.accent))
-            painter.setBrush(faded(theme.colours.accent, 0.15))
-            seen = self._to_map.mapRect(rectangle(self._seen)).adjusted(-1, -1, 1, 1)
+            painter.setPen(QPen(QColor(theme.colours.text), 2))
+            painter.setBrush(faded(theme.colours.accent, 0.2))
+            seen = self._to_map.mapRect(rectangle(self._seen)).adjusted(-3, -3, 3, 3)
             painter.drawRect(seen & frame)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

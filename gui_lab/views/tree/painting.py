@@ -1,6 +1,6 @@
 """Paint a drawing: in full where it can be read, and as a quick sketch where it cannot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +15,7 @@ from gui_lab.views.tree.lettering import Lettering, letterings
 
 RADIUS, KNOB = 4.0, 6.5
 WIDEST_EDGE = 8.0
-DIMMED = 0.3  # the opacity of what lies off a lit path
+DIMMED = 0.4  # the opacity of what lies off a lit path
 CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 
@@ -112,7 +112,7 @@ class Artist:
         else:
             path.cubicTo(x0, (y0 + y1) / 2, x1, (y0 + y1) / 2, x1, y1)
         width = 1.2 + (WIDEST_EDGE - 1.2) * drawing.rows[box] / drawing.rows[0]
-        colour = faded(self._colour(self._label[box]), 0.7)
+        colour = faded(mixed(self._colour(self._label[box]), theme.colours.muted, 0.2), 0.75)
         if emphasis.lit[box]:
             colour, width = QColor(theme.colours.highlight), max(width, 2.5)
         painter.strokePath(path, QPen(colour, width, c=Qt.PenCapStyle.FlatCap))
@@ -156,13 +156,9 @@ class Artist:
     def _words(self, painter: QPainter, box: int, rect: QRectF, label_rect: QRectF) -> None:
         drawing, colours = self.drawing, theme.colours
         ink = colours.muted if self._is_grey[box] else colours.text
-        _write(painter, label_rect, drawing.labels[box], letterings().edge, ink)
-        top = rect.top() + 1
-        for lettering, texts in drawing.lines:
-            if text := texts[box]:
-                line = QRectF(rect.left(), top, rect.width(), lettering.height)
-                _write(painter, line, text, lettering, ink)
-                top += lettering.height
+        edge_lines = ((letterings().edge, text) for text in drawing.labels[box])
+        _write_lines(painter, label_rect, edge_lines, ink)
+        _write_lines(painter, rect, ((font, texts[box]) for font, texts in drawing.lines), ink)
 
 
 class Legend:
@@ -225,3 +221,19 @@ def _write(painter: QPainter, rect: QRectF, text: str, lettering: Lettering, ink
     painter.setFont(lettering.font)
     painter.setPen(QColor(ink))
     painter.drawText(rect, CENTRED, text)
+
+
+def _write_lines(
+    painter: QPainter, rect: QRectF, lines: Iterable[tuple[Lettering, str]], ink: str
+) -> None:
+    top = rect.top() + 1
+    for lettering, text in lines:
+        if text:
+            _write(
+                painter,
+                QRectF(rect.left(), top, rect.width(), lettering.height),
+                text,
+                lettering,
+                ink,
+            )
+            top += lettering.height

@@ -1,5 +1,7 @@
 """The current tree, with room beside it for a pinned one."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QSplitter
@@ -16,25 +18,27 @@ CAPTION_HEIGHT = 26
 class TreePair(QSplitter):
     """As a Picture it is the whole of both trees under their captions, or of the one alone."""
 
-    def __init__(self, empty_text: str = "") -> None:
+    def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False)
         self.setAccessibleName("Tree")
-        self.main, self.other = TreeView(empty_text), TreeView()
+        self.main, self.other = TreeView(), TreeView()
         self.addWidget(self.main)
         self.addWidget(self.other)
         self.other.hide()
+        self.other.setContentsMargins(6, 0, 0, 0)
+        self.setHandleWidth(1)
         self.main.node_selected.connect(self.other.clear_selection)
         self.other.node_selected.connect(self.main.clear_selection)
 
-    def show_other(self, tree: Tree | None, caption: str = "") -> None:
+    def show_other(self, tree: Tree | None, caption: str, highlighted: Sequence[int] = ()) -> None:
         """Set a tree beside the main one, or take it away."""
-        opens = tree is not None and self.other.isHidden()
+        opens, shown = tree is not None and self.other.isHidden(), self.other.canvas.scene
         self.other.setVisible(tree is not None)
         self.other.show_caption(caption)
         if opens:
             self.setSizes([self.width()] * 2)
-        if tree is not (self.other.marked and self.other.marked.tree):
-            self.other.show_tree(tree)
+        if not shown or tree is not shown.tree or [*highlighted] != [*shown.highlighted]:
+            self.other.show_tree(tree, highlighted, keep_view=True)
 
     def picture_size(self) -> QSizeF:
         if not self.other.marked:

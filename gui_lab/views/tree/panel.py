@@ -55,6 +55,8 @@ class TreePanel(TreePair):
         self._rows: Dataset | None = None
         self._training_count = 0
         self._pinnable: Pinned | None = None
+        self._guest: Pinned | None = None
+        self._guest_highlights: Sequence[int] = ()
         self._case: Floats | None = None
         self._explained: tuple[TreeView, int] | None = None
         inspector.add(self.details)
@@ -88,6 +90,11 @@ class TreePanel(TreePair):
     def offer_pin(self, pinnable: Pinned | None) -> None:
         """What Pin would keep. Its title also captions the main tree while another is beside it."""
         self._pinnable = pinnable
+        self._follow_pin()
+
+    def show_guest(self, guest: Pinned | None, highlighted: Sequence[int] = ()) -> None:
+        """Set a tree beside the main one in place of the pinned tree. None brings that back."""
+        self._guest, self._guest_highlights = guest, highlighted if guest else ()
         self._follow_pin()
 
     def show_case(self, cells: Floats | None) -> None:
@@ -138,6 +145,10 @@ class TreePanel(TreePair):
         else:
             self.details.hide()
 
+    @property
+    def _beside(self) -> Pinned | None:
+        return self._guest or self._workspace.pinned
+
     def _connect(self) -> None:
         for view in (self.main, self.other):
             view.node_selected.connect(partial(self._follow_click, view))
@@ -148,7 +159,7 @@ class TreePanel(TreePair):
         theme.changed.connect(self._follow_theme)
 
     def _weigh_columns(self, tree: Tree, node: int, is_main: bool) -> None:
-        pinned = self._workspace.pinned
+        pinned = self._beside
         settings = (
             self.settings if is_main or not pinned else TreeSettings(criterion=pinned.criterion)
         )
@@ -233,17 +244,15 @@ class TreePanel(TreePair):
         self.explain()
 
     def _follow_pin(self) -> None:
-        pinned, mine = self._workspace.pinned, self._pinnable
-        was_selected = self.other.selected is not None
-        self.pin.setEnabled(mine is not None)
-        self.unpin.setEnabled(pinned is not None)
-        self.main.show_caption((f"{mine.title}\n{mine.facts}" if mine else "\n") if pinned else "")
-        self.show_other(
-            pinned.tree if pinned else None,
-            f"Pinned: {pinned.title}\n{pinned.facts}" if pinned else "",
-        )
-        if was_selected and self.other.selected is None:
-            self._selection.clear()
+        beside, was_selected = self._beside, self.other.selected is not None
+        self.pin.setEnabled(self._pinnable is not None)
+        self.unpin.setEnabled(self._workspace.pinned is not None)
+        self.main.show_caption(_caption(self._pinnable) if beside else "")
+        caption = _caption(beside) if self._guest else f"Pinned: {_caption(beside)}"
+        self.show_other(beside.tree if beside else None, caption, self._guest_highlights)
+        if was_selected:
+            self._select_rows_of(self.other, self.other.selected)
+            self.explain()
 
     def _follow_theme(self) -> None:
         if self._explained:
@@ -257,3 +266,8 @@ class TreePanel(TreePair):
     def _ask_for_edit(self, column: int) -> None:
         if self._explained:
             self.edit_wanted.emit(self._explained[1], column)
+
+
+def _caption(pinned: Pinned | None) -> str:
+    """Always two lines, so that the picture does not move when it changes."""
+    return f"{pinned.title}\n{pinned.facts}" if pinned else "\n"

@@ -57,9 +57,10 @@ class PruningChart(Plot):
             item.setData(
                 curve.splits, 100 * shares, pen=pen, symbolPen=colour, symbolBrush=colour, **dots
             )
-        key = '<span style="color: {}">● training</span> &nbsp; <span style="color: {}">● cross-validated</span>'
+        names = ((colours.muted, "training"), (colours.accent, "cross-validated"))
+        key = " ".join(f'<span style="color: {colour}">● {name}</span>' for colour, name in names)
         self.setTitle(
-            key.format(colours.muted, colours.accent),
+            key,
             size=f"{self.font().pointSizeF() * 0.85:.1f}pt",
         )
 

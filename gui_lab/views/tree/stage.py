@@ -33,7 +33,7 @@ class Stage(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.scene: Scene | None = None
         self.look = Look()
-        self.empty_text = ""
+        self.empty_text = ""  # shown while there is no tree, or only a leaf
         self.is_fitted = True  # until the user pans or zooms
         self.hovered: int | None = None  # a box
         self.overview = Overview(self)
@@ -81,7 +81,6 @@ class Stage(QWidget):
 
     def fit(self) -> None:
         if self.scene:
-            self.is_fitted = True
             self.steer(self._fitting(self.scene.drawing), glide=True, fitted=True)
 
     def zoom(self, factor: float, pixel: Floats | None = None) -> None:
@@ -121,13 +120,13 @@ class Stage(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colours.paper)
+            if not self.scene or len(self.scene.tree) == 1:
+                painter.setPen(QColor(theme.colours.muted))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(40, 0, -40, 0), flags, self.empty_text)
             if self._artist:
                 self._paint_tree(painter, self._artist)
                 self._paint_legend(painter)
-            else:
-                painter.setPen(QColor(theme.colours.muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.rect(), flags, self.empty_text)
 
     def _paint_tree(self, painter: QPainter, artist: Artist) -> None:
         camera, drawing = self._camera_now(), artist.drawing
@@ -155,7 +154,8 @@ class Stage(QWidget):
         return np.array([self.width(), self.height() - legend], dtype=float)
 
     def _fitting(self, drawing: Drawing) -> Camera:
-        return Camera.fitting(drawing.bounds, self._room(), LARGEST_FIT * theme.text_scale)
+        camera = Camera.fitting(drawing.bounds, self._room(), LARGEST_FIT * theme.text_scale)
+        return camera.hanging(self.look.along)
 
     def _camera_for(self, drawing: Drawing, before: Drawing | None, anchor: int | None) -> Camera:
         fitting = self._fitting(drawing)
