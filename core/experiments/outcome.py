@@ -52,6 +52,12 @@ class Group:
     def by_split(self) -> dict[int, list[Run]]:
         return _grouped(self.runs, attrgetter("place.split"))
 
+    @cached_property
+    def accuracy_by_split(self) -> dict[int, float]:
+        """Seeds on one split are not independent evidence, so they count once, by their mean."""
+        by_split = self.by_split.items()
+        return {at: sum(run.accuracy or 0 for run in runs) / len(runs) for at, runs in by_split}
+
     def measured(self, key: str) -> list[tuple[Run, float]]:
         runs = self.tested if key in _TEST_MEASURES else self.runs
         return [(run, value) for run in runs if (value := getattr(run, key)) is not None]

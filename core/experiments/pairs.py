@@ -159,7 +159,7 @@ def _over_seeds(pairs: list[Pair], is_random: bool) -> Pair:
 
 
 def _over_splits(a: Group, b: Group, splits: Splits) -> Iterator[Pair]:
-    differences = _differences(_accuracy_by_split(a), _accuracy_by_split(b))
+    differences = _differences(a.accuracy_by_split, b.accuracy_by_split)
     if not len(differences):
         return
     noun = "fold" if splits.protocol.kind == "folds" else "split"
@@ -172,12 +172,6 @@ def _over_splits(a: Group, b: Group, splits: Splits) -> Iterator[Pair]:
     else:
         p = significance.corrected_t_test(differences, splits.test_to_train, splits.test_rows(0))
         yield replace(pair, p=p, test=CORRECTED_T + ("" if np.ptp(differences) else NO_VARIANCE))
-
-
-def _accuracy_by_split(group: Group) -> dict[int, float]:
-    """Seeds on one split are not independent evidence, so they count once, by their mean."""
-    by_split = group.by_split.items()
-    return {split: fmean(run.accuracy or 0 for run in runs) for split, runs in by_split}
 
 
 def _differences(a: dict[int, float], b: dict[int, float]) -> Floats:

@@ -11,7 +11,7 @@ from core.experiments.outcome import Group, Outcome
 from core.experiments.plan import BASELINE, Place
 from core.reports.tables import label_title, measure_title, short_labels
 
-MOST_DOTS = 200
+MOST_DOTS = 101
 MOST_CURVES = 8
 MOST_ROWS = 30
 CELL_KEY = "Each cell is the mean of its runs."

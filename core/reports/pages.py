@@ -88,7 +88,7 @@ def _wrapping_width(table: Table) -> float | None:
     """The share of the page for a first column of sentences, if the others leave it enough."""
     columns = zip(table.headers, *table.rows, strict=True)
     first, *others = (max(len(cell_text(cell)) for cell in column) for column in columns)
-    share = 0.97 - sum(0.0095 * letters + 0.03 for letters in others)
+    share = 0.96 - sum(0.0105 * letters + 0.03 for letters in others)
     return share if first > WRAP_AT and share > 0.3 else None
 
 

@@ -1,10 +1,12 @@
 import pytest
+from click.testing import CliRunner
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QFileDialog
 
-from core.experiments.notebook import Draft, study_in_workspace
+from core.experiments.notebook import Draft
 from core.experiments.protocols import Protocol
 from core.reports.charts import Curves, HeatMap
+from gui_lab.cli.main import main
 from gui_lab.views.experiments.lists import LearnerDialog
 from tests.support import input_file
 
@@ -144,5 +146,5 @@ def test_results_survive_saving_and_can_be_reported_from_the_file(lab, tab, tmp_
     lab.wait()
     assert reopened is not tab
     assert (reopened.form.draft, drawn_words(reopened)) == (draft, words)
-    (outcome,) = study_in_workspace(tmp_path / "work.mllab").outcomes
-    assert (len(outcome.runs), outcome.shortfall) == (12, [])
+    CliRunner().invoke(main, ["report", str(tmp_path / "work.mllab"), "--out", str(tmp_path)])
+    assert "on 2 data sets, 12 runs in all" in (tmp_path / "summary.txt").read_text("utf-8")
