@@ -10,6 +10,7 @@ from core.errors import LabError, require
 from core.readers import limits
 from core.readers.columns import Declared
 from core.readers.grid import HEAD_ROWS, Batch, Frame, Grid, Row
+from core.readers.kinds import DATE
 from core.readers.notes import Notes, quoted
 from core.readers.spelling import cleaned
 from core.readers.target import is_class_name
@@ -67,7 +68,7 @@ def _attribute(line: int, statement: str) -> Declared:
     if kind.lower().startswith(("numeric", "real", "integer")):
         return Declared(name, "feature", "numeric")
     if kind.lower().startswith("date"):
-        return Declared(name, "ignored", "categorical", "a date or time")
+        return Declared(name, "ignored", "categorical", DATE)
     require(
         kind.lower().startswith("string"),
         f"line {line:,} should give an attribute's name, and then numeric, string, date or a "
@@ -116,7 +117,7 @@ def _row(text: str, line: int, defaults: Row) -> Row:
     if text[0] == "{":
         return _sparse_cells(text, line, defaults)
     cells = _cells(text, line)
-    if len(cells) == 1 < len(defaults):
+    if len(cells) != len(defaults) and "," not in re.sub(_QUOTED, "", text):
         return _cells(re.sub(rf"({_QUOTED})| +", lambda found: found[1] or ",", text), line)
     has_weight = len(cells) == len(defaults) + 1 and cells[-1].strip().startswith("{")
     require(not has_weight, f"line {line:,} gives its row a weight, which the lab cannot use.")

@@ -1,5 +1,7 @@
 """Tell a table's rows from the blank lines, comments and footnotes among them."""
 
+from collections.abc import Sequence
+
 from core.errors import LabError
 from core.readers.grid import Batch, Frame, Grid, Row, filled_width, fits, is_comment
 from core.readers.notes import Notes, quoted
@@ -21,6 +23,12 @@ class Body:
         self.comments = self.repeated_headers = 0
         self.last_blank = 0
         self.footnotes: list[tuple[int, Row]] = []  # unless more rows follow
+
+    def are_plain(self, lines: Sequence[str]) -> bool:
+        """Whether lines that split into numbers in the right places are surely all rows."""
+        if self.footnotes or not (lines and lines[0].strip()):
+            return False
+        return not any(word in lines[-1].lower() for word in self.totals)
 
     def rows_of(self, batch: Batch) -> tuple[list[int], list[Row]]:
         """Each row's line, and its cells, exactly as many as the table is wide."""

@@ -132,8 +132,8 @@ class _Collector:
     def _add_plain(self, batch: Batch) -> bool:
         """Let numpy split and parse the lines, twice as quickly, if nothing in them is odd."""
         lines = batch.plain_lines
-        is_due = self.body.footnotes or len(self.vocabulary) > self.next_review
-        if not (lines and lines[0].strip() and self.bulk) or self.mark == COMMA or is_due:
+        is_due = len(self.vocabulary) > self.next_review
+        if not (self.bulk and self.body.are_plain(lines)) or self.mark == COMMA or is_due:
             return False
         separator = None if self.separator == SPACES else self.separator
         coders: dict[Any, Any] = dict.fromkeys(self.coded, self.vocabulary.__getitem__)

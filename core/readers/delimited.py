@@ -42,7 +42,7 @@ def delimited_grid(text: Text, options: ReadOptions, notes: Notes) -> Grid:
     if options.separator:
         separator = _given_separator(options.separator)
     else:
-        separator = _likeliest_separator(list(filter(_has_cells, lines)))
+        separator = _likeliest_separator(_telling_lines(lines))
         if separator in _SEPARATOR_WORDS:
             notes.guesses.append(f"Cells are separated by {_SEPARATOR_WORDS[separator]}.")
     head = [list(map(cleaned, row)) for row in _rows(lines, separator, 1, len(lines))]
@@ -60,6 +60,14 @@ def _given_separator(name: str) -> str:
 
 def _has_cells(line: str) -> bool:
     return bool(line.strip(" \t\n,;")) and not line.lstrip().startswith(COMMENT_MARKS)
+
+
+def _telling_lines(lines: list[str]) -> list[str]:
+    """Those that are no comments. If that leaves no table, then #ff0000 is no comment."""
+    telling = list(filter(_has_cells, lines))
+    if len(telling) < 2:
+        return [line for line in lines if _has_cells(line) or re.match(r"#\w", line)][:HEAD_ROWS]
+    return telling
 
 
 def _head_lines(text: Text, skip: int) -> list[str]:
@@ -117,7 +125,7 @@ def _merit(lines: list[str], separator: str) -> float:
 
 def _split(lines: Iterable[str], separator: str) -> "Reader":
     if separator == SPACES:
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        lines = (line.replace("\t", " ").replace("\xa0", " ").strip() + "\n" for line in lines)
     elif separator == GAPS:
         lines, separator = (re.sub(r"\s\s+|\t", "\t", line.strip()) for line in lines), "\t"
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)

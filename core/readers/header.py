@@ -53,6 +53,8 @@ class _Jury:
 
     def votes(self, row: Row) -> list[int]:
         copies = self.rows.count(row)
+        if len(self.rows) == copies == 1 and _cannot_be_names(row):
+            return [1]
         return [self._vote(place, row[place], copies) for place in self.asked if place < len(row)]
 
     def _vote(self, place: int, cell: str, copies: int) -> int:
@@ -75,16 +77,26 @@ class _Jury:
     def holds_data(self, row: Row) -> bool:
         return sum(self.votes(row)) > 0 and not self._numbers_the_columns(row)
 
+    def has_cells_like_the_rest(self, row: Row) -> bool:
+        """In whatever columns, so that this also holds for a row that has lost a cell."""
+        cells = [cell for cell in row if cell]
+        alike = sum(
+            is_number(c) or any(c in tally for tally in self.tallies.values()) for c in cells[:50]
+        )
+        return 2 * alike > len(cells[:50])
+
     def surely_names(self, row: Row) -> bool:
         votes = self.votes(row)
         return min(votes, default=0) <= -3 and max(votes) <= 0
 
     def holds_units(self, row: Row) -> bool:
-        """Words such as "cm" over the numbers, and nothing or a dash over the text."""
-        words = {place for place in self.asked if place < len(row) and not is_no_number(row[place])}
-        is_bracketed = all(row[place][0] in "([" for place in words)
-        over_numbers = len(words) > 1 and words <= self.numeric
-        return self.surely_names(row) and (is_bracketed or over_numbers)
+        """Words such as "cm" or "$" over the numbers, and nothing or a dash over the text."""
+        cells = {place: row[place] for place in self.asked if place < len(row) and row[place]}
+        words = {place for place, cell in cells.items() if cell != "-"}
+        if max(self.votes(row), default=0) > 0 or any(_is_cell(cells[p]) for p in words):
+            return False
+        is_bracketed = bool(words) and all(cells[place][0] in "([" for place in words)
+        return is_bracketed or (len(cells) > 1 and words <= self.numeric)
 
     def _numbers_the_columns(self, row: Row) -> bool:
         """0, 1, 2, … as programs write for a header, or a run of years."""
@@ -95,6 +107,17 @@ class _Jury:
         digits = {cell for other in below for cell in other[: len(run) + 1]}
         is_ordinary = sum(str(number) in digits for number in run) == len(run) < 8
         return bool(below) and not is_ordinary and not any(map(_run_of_whole_numbers, below[:3]))
+
+
+def _cannot_be_names(row: Row) -> bool:
+    """A lone row has nothing to be compared with, but names seldom repeat or run to 40 letters."""
+    return len(set(row)) < len(row) / 2 + 1 < len(row) or any(
+        len(c) > 40 and c.isalpha() for c in row
+    )
+
+
+def _is_cell(text: str) -> bool:
+    return is_no_number(text) or text[0].isdigit()
 
 
 def _run_of_whole_numbers(row: Row) -> list[int]:
@@ -202,9 +225,13 @@ def _below_header(grid: Grid, line: int, jury: _Jury) -> Frame:
 def _first_row(rows: dict[int, Row], jury: _Jury, may_look_like_names: bool) -> int:
     """Where data starts in a file with no header. A row of the wrong width is not passed over."""
     for line, row in rows.items():
-        looks_like_data = jury.holds_data(row) and max(jury.votes(row)) > 0 <= min(jury.votes(row))
-        is_full = jury.fits(row) and not jury.is_sparse(row)
-        if looks_like_data or (is_full and (may_look_like_names or jury.holds_data(row))):
+        if not jury.fits(row):
+            is_data = jury.has_cells_like_the_rest(row)
+        elif jury.is_sparse(row):
+            is_data = jury.holds_data(row) and min(jury.votes(row)) >= 0
+        else:
+            is_data = may_look_like_names or jury.holds_data(row)
+        if is_data:
             return line
     return min(rows, default=0)
 

@@ -21,6 +21,7 @@ from core.readers.spelling import (
     without_unit,
 )
 
+DATE = "a date or time"
 SHORTEST_SEQUENCE = 10
 _ENOUGH_ROWS = 8  # to judge by how often values repeat
 _SAMPLE = 200
@@ -157,9 +158,8 @@ def is_named_as_id(name: str) -> bool:
 def is_row_counter(name: str, numbers: Numbers, has_header: bool) -> bool:
     """1, 2, 3, … with no name; or whole numbers, all different, under no name or one like "no"."""
     rows = len(numbers.column)
-    if " ".join(name_words(name)) not in _COUNTER_NAMES or rows < (
-        2 if has_header else _ENOUGH_ROWS
-    ):
+    least_rows = 2 if has_header else _ENOUGH_ROWS
+    if " ".join(name_words(name)) not in _COUNTER_NAMES or rows < least_rows:
         return False
     values = numbers.values()
     if values[0] in (0, 1) and (values == np.arange(rows) + values[0]).all():
@@ -168,12 +168,20 @@ def is_row_counter(name: str, numbers: Numbers, has_header: bool) -> bool:
     return is_label and numbers.are_whole and numbers.distinct == rows
 
 
+def holds_day_numbers(name: str, numbers: Numbers) -> bool:
+    """A date as a spreadsheet counts it (45488) or as one number (20240715), under such a name."""
+    if "date" not in name_words(name) or not numbers.distinct:
+        return False
+    low, high = np.nanmin(numbers.values()), np.nanmax(numbers.values())
+    return bool((low > 10_000 and high < 80_000) or (low > 18_000_000 and high < 22_000_000))
+
+
 def why_text_is_no_feature(column: Column) -> str:
     """The reason to leave out a column of text, if there is one."""
     texts, rows = filled_texts(column)
     sample = texts[:_SAMPLE]
     if sample and sum(map(is_date, sample)) >= 0.9 * len(sample):
-        return "a date or time"
+        return DATE
     words = sum(text.count(" ") + 1 for text in sample)
     if rows >= _ENOUGH_ROWS / 2 and len(texts) > rows * 0.75 and words >= 4 * len(sample):
         return "free text"

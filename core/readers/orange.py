@@ -3,7 +3,8 @@
 import re
 
 from core.readers.columns import Declared
-from core.readers.grid import Frame, Grid, filled_width
+from core.readers.grid import Frame, Grid, Row, filled_width
+from core.readers.kinds import DATE
 from core.readers.notes import Notes
 from core.readers.reading import Kind, Role
 
@@ -13,32 +14,53 @@ _KINDS: dict[str, Kind] = {
 }
 _LEFT_OUT = {
     **dict.fromkeys(("s", "string", "text"), "free text"),
-    **dict.fromkeys(("t", "time"), "a date or time"),
+    **dict.fromkeys(("t", "time"), DATE),
     **dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), "marked as no feature"),
 }
+_TYPES = {*_KINDS, "s", "string", "text", "t", "time"}
 _CLASS = {"c", "class"}
 _ROLES = {*_CLASS, "m", "meta", "i", "ignore", "w", "weight"}
 
 
 def orange_frame(grid: Grid, notes: Notes) -> Frame | None:
-    if len(grid.head) < 4 or not any(grid.head[1]):
-        return None
-    width = filled_width(grid.head[0])
-    names, types, roles = ([*row, *[""] * width][:width] for row in grid.head[:3])
-    if not (width and all(map(_is_type, types)) and all(map(_is_role, roles))):
-        return None
-    # Rows of data could hold such letters too, but then the rows below would be like them.
-    has_type_word = any(kind.lower() in _KINDS for kind in types)
-    if all(map(_is_type, grid.head[3])) or not (has_type_word or _CLASS & {*roles}):
-        return None
-    if all(roles) and all(len(role) == 1 for role in roles):
-        return None
-    notes.guesses.append("The first three lines are Orange's: names, types and roles.")
-    return Frame(3, width, width, list(map(_declared, names, types, roles)))
+    """The line of types or that of roles may be blank, and titles may stand above."""
+    filled = [line for line, row in enumerate(grid.head) if any(row)]
+    for names_at, next_at, after_at in zip(filled[:10], filled[1:], filled[2:], strict=False):
+        width = filled_width(grid.head[names_at])
+        names, second, third = (_padded(grid.head[n], width) for n in (names_at, next_at, after_at))
+        below = [_padded(grid.head[line], width) for line in filled if line > after_at]
+        if _are_types(second, [third, *below]) and _are_roles(third, below):
+            types, roles, start = second, third, after_at + 1
+        elif after_at > next_at + 1 and _are_types(second, [third, *below]):
+            types, roles, start = second, [""] * width, next_at + 1
+        elif next_at > names_at + 1 and _are_roles(second, [third, *below]) and "class" in second:
+            types, roles, start = [""] * width, second, next_at + 1
+        else:
+            continue
+        notes.guesses.append("The header is Orange's: names, types and roles.")
+        return Frame(start, width, width, list(map(_declared, names, types, roles)))
+    return None
 
 
-def _is_type(cell: str) -> bool:
-    return cell.lower() in {"", *_KINDS, "s", "string", "text", "t", "time"} or " " in cell
+def _padded(row: Row, width: int) -> Row:
+    return [*row, *[""] * width][:width]
+
+
+def _are_types(row: Row, below: list[Row]) -> bool:
+    words = [place for place, cell in enumerate(row) if cell.lower() in _TYPES]
+    others = sum(cell != "" and " " not in cell for cell in row) - len(words)
+    return len(words) > 4 * others and _stand_alone(row, words, below)
+
+
+def _are_roles(row: Row, below: list[Row]) -> bool:
+    words = [place for place, cell in enumerate(row) if cell]
+    return all(map(_is_role, row)) and _stand_alone(row, words, below)
+
+
+def _stand_alone(row: Row, places: list[int], below: list[Row]) -> bool:
+    """Data may hold letters such as c and d too, but then most of them come again lower down."""
+    recurring = sum(any(other[place] == row[place] for other in below[1:]) for place in places[:50])
+    return 2 * recurring < len(places[:50])
 
 
 def _is_role(cell: str) -> bool:

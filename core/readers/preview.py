@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from pathlib import Path
 
 from core.describe import size_facts
 from core.errors import LabError
@@ -49,8 +50,9 @@ class Problem:
 
     @property
     def may_yield_to_options(self) -> bool:
-        """A message that other options could answer names their flag."""
-        return bool(self.request.train) and "--" in self.message
+        """Whether there is anything to read in another way."""
+        paths = map(Path, [*self.request.train, *self.request.test])
+        return bool(self.request.train) and all(map(_has_content, paths))
 
     @classmethod
     def of(cls, error: LabError, request: Request) -> "Problem":
@@ -64,6 +66,13 @@ class Problem:
         as_categories = options.with_kind([error.column], "categorical")
         ways = [("Treat as missing", as_missing), ("Treat as categorical", as_categories)]
         return cls(str(error), request, ways)
+
+
+def _has_content(path: Path) -> bool:
+    try:
+        return bool(load(path, 1))
+    except LabError:
+        return False
 
 
 def attempt(request: Request) -> Source | Problem:

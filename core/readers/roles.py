@@ -117,12 +117,11 @@ class Roles:
             return "an id"
         if declared.role or place in self.categorical:
             return ""
-        if kind == "numeric":
-            is_counter = kinds.is_row_counter(
-                declared.name, self.numbers[place], self.table.has_header
-            )
-            return "a row counter" if is_counter else ""
-        return kinds.why_text_is_no_feature(column) if kind == "categorical" else ""
+        if kind != "numeric":
+            return kinds.why_text_is_no_feature(column) if kind == "categorical" else ""
+        if kinds.is_row_counter(declared.name, self.numbers[place], self.table.has_header):
+            return "a row counter"
+        return kinds.DATE if kinds.holds_day_numbers(declared.name, self.numbers[place]) else ""
 
     def _target(self) -> int | None:
         wanted, names = self.options.target, self.table.names

@@ -1,25 +1,20 @@
 """Excel and OpenDocument workbooks: xlsx, xls and ods."""
 
 import io
-import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
 from functools import partial
 from itertools import islice
-from math import ceil
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from core.errors import LabError, require
-from core.readers import limits
+from core.readers.archives import require_modest, require_sheet_fits
 from core.readers.grid import HEAD_ROWS, Batch, Grid, Row
 from core.readers.notes import Notes, flag
 from core.readers.spelling import TWO_WAYS, cleaned
 from core.words import listed
-
-_PIECE = 4_000_000
 
 
 def workbook_grid(data: bytes, wanted: str | None, notes: Notes) -> Grid:
@@ -27,7 +22,7 @@ def workbook_grid(data: bytes, wanted: str | None, notes: Notes) -> Grid:
         book = _opened(data)
         sheet = _named(book, wanted) if wanted else _likeliest(book, notes)
         require(sheet.height, f"the sheet {sheet.name} is empty. Choose another (--sheet).")
-        limits.require_table_fits(sheet.height, sheet.width)
+        require_sheet_fits(sheet.total_height + 1, sheet.width)
         top = sheet.start[0] if sheet.start else 0
         head = [list(map(cleaned, row)) for row in islice(_rows(sheet), top + HEAD_ROWS)]
     return Grid(head, partial(_batches, sheet), line_word="row")
@@ -53,31 +48,12 @@ def _damage_reported() -> Iterator[None]:
 
 def _opened(data: bytes) -> CalamineWorkbook:
     if data.startswith(b"PK"):
-        _require_modest(zipfile.ZipFile(io.BytesIO(data)))
+        require_modest(data)
     return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 
-def _require_modest(archive: zipfile.ZipFile) -> None:
-    """Calamine sets memory aside for every cell up to the farthest, so look for that one first."""
-    unpacked = sum(member.file_size for member in archive.infolist())
-    limits.require_at_most(
-        ceil(unpacked / limits.MEGABYTE), limits.WORKBOOK_MEGABYTES, "MB unpacked"
-    )
-    for member in archive.infolist():
-        rows, columns = 0, 1
-        with archive.open(member) as file:  # reading to the end also proves the stated size
-            while piece := file.read(_PIECE):
-                rows = max([rows, *map(int, re.findall(rb'row r="(\d{1,12})"', piece))])
-                far = {*re.findall(rb' r="([A-Z]{2,9})\d', piece)}
-                columns = max([columns, *map(_column_number, far)])
-        limits.require_at_most(rows, limits.ROWS, "rows")
-        limits.require_at_most(
-            rows * columns, limits.SHEET_CELLS, "cells on a sheet, with empty ones"
-        )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _worksheets(book: CalamineWorkbook) -> list[str]:
@@ -95,12 +71,12 @@ def _named(book: CalamineWorkbook, wanted: str) -> CalamineSheet:
         wanted.casefold() in known,
         f"it has no sheet called {wanted!r}. Its sheets are {listed(names, most=20)}.",
     )
-    return book.get_sheet_by_name(known[wanted.casefold()])
+    return _sheet(book, known[wanted.casefold()])
 
 
 def _likeliest(book: CalamineWorkbook, notes: Notes) -> CalamineSheet:
     """The first sheet that is not tiny beside the largest, as notes and covers are."""
-    sheets = [book.get_sheet_by_name(name) for name in _worksheets(book)]
+    sheets = [_sheet(book, name) for name in _worksheets(book)]
     sizes = [max(sheet.height - 1, 0) * (sheet.width - 0.9) for sheet in sheets]
     tables = [sheet for sheet, size in zip(sheets, sizes, strict=True) if size >= max(sizes) / 5]
     chosen, others = tables[0], [sheet.name for sheet in tables[1:] if sheet.height]

@@ -28,6 +28,7 @@ from gui_lab.views.table import Role, TableView
 from gui_lab.views.text import class_icon, label
 from gui_lab.workspace import Workspace
 
+TABLE_SHARES, IMAGE_SHARES = [580, 420], [250, 750]  # of the stage: distributions, rows
 MOST_CELLS_COMPARED = (
     1_000_000  # to find test rows that repeat training rows, within a frame or two
 )
@@ -47,6 +48,7 @@ class DataTab(SourceTab):
         self.views = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         self.views.addWidget(self.distributions)
         self.views.addWidget(self.browser)
+        self.views.setSizes(TABLE_SHARES)
         self.stage.addWidget(self.views)
         self.classes = TableView("Classes", "Each class's rows and share.")
         self.columns = TableView("Columns", "Click a column to see its distribution.")
@@ -102,8 +104,9 @@ class DataTab(SourceTab):
             each.setEnabled(bool(source.train.paths))
         self.distributions.show_data(data)
         self.distributions.setVisible(bool(self.distributions.columns))
+        if self.browser.shows_images != bool(data.schema.image_shape):
+            self.views.setSizes(IMAGE_SHARES if data.schema.image_shape else TABLE_SHARES)
         self.browser.show_source(source)
-        self.views.setSizes([250, 750] if data.schema.image_shape else [550, 450])
         self._show_summary()
         self._explain_selection()
 

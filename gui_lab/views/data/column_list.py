@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QItemSelection, Signal
+from PySide6.QtCore import QItemSelection, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.export.tables import Table
@@ -14,6 +14,7 @@ from gui_lab.views.controls import STRETCH, button, column, row
 from gui_lab.views.table import Role, TableView
 from gui_lab.views.text import label
 
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ROLES = {
     "feature": ("Feature", "Learn from the selected columns."),
     "class": ("Class", "Predict the selected column."),
@@ -74,7 +75,10 @@ class ColumnList(QWidget):
         self.table.show_table(
             Table(["Column", "Role", "Kind", "Why left out"], rows), self._decorate
         )
-        self.table.setColumnWidth(0, max(self.table.columnWidth(0), 180))
+        for place_of_column, least in enumerate((180, 100, 120)):
+            self.table.setColumnWidth(
+                place_of_column, max(self.table.columnWidth(place_of_column), least)
+            )
         for top, bottom in ranges if is_same else ():
             self.select(top, bottom)
         self.table.verticalScrollBar().setValue(place if is_same else 0)
@@ -104,7 +108,7 @@ class ColumnList(QWidget):
             each.setEnabled(count == 1 if each is self.buttons["class"] else count > 0)
 
     def _decorate(self, line: int, _: int, role: int) -> Any:
-        return decoration(self.uses[line], role)
+        return LEFT if role == Role.TextAlignmentRole else decoration(self.uses[line], role)
 
 
 def decoration(use: ColumnUse, role: int) -> Any:

@@ -26,7 +26,7 @@ from gui_lab.views.pictures import picture_menu
 from gui_lab.views.selection import Selection
 from gui_lab.views.text import tooltip
 
-TILE_WIDTH, TILE_HEIGHTS = 200, (112, 190)
+TILE_WIDTH, TILE_HEIGHTS = 200, (108, 190)
 COUNTING_SECONDS = 0.015  # in one frame; further tiles follow in the next
 MOST_EXPORTED = 120
 

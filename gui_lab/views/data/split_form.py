@@ -1,11 +1,14 @@
 """The choice of test rows: none, a second file, a percentage or an exact count."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QSizePolicy, QSpinBox, QWidget
 
 from core.evaluation.splits import Holdout
 from core.sources import Source
 from gui_lab.views.controls import check_box, combo_box, described, wheel_proof
+from gui_lab.views.text import label
 
 NO_ROWS, FILE, SHARE, COUNT = "None", "A second file", "A percentage", "An exact count"
 USUAL_PERCENTAGE = 67
@@ -31,7 +34,10 @@ class SplitForm(QWidget):
         )
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
+        self.file_name = label(role="muted")
+        self.file_name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._form.addRow(self.way)
+        self._form.addRow(self.file_name)
         for field in (self.percentage, self.count, self.seed):
             self._form.addRow(field.accessibleName(), field)
         self._form.addRow(self.stratified)
@@ -55,6 +61,10 @@ class SplitForm(QWidget):
             self.stratified.setChecked(holdout.stratified)
         way = SHARE if is_share else COUNT if holdout else FILE if source.test else NO_ROWS
         self.way.setCurrentText(way)
+        self.file_name.setText(
+            " ".join(Path(p).name for p in source.test.paths[:3]) if source.test else ""
+        )
+        self._form.setRowVisible(self.file_name, way == FILE)
         shown: dict[QWidget, bool] = {self.percentage: way == SHARE, self.count: way == COUNT}
         for field in (self.percentage, self.count, self.seed, self.stratified):
             self._form.setRowVisible(field, shown.get(field, holdout is not None))
@@ -71,7 +81,7 @@ class SplitForm(QWidget):
             return
         if way in (SHARE, COUNT):
             self._announce()
-        elif way == FILE and source.test is None:
+        elif way == FILE and (source.test is None or source.holdout is None):
             self.show_source(source)  # until a file has been read
             self.test_file_wanted.emit()
         elif way == NO_ROWS and source.test:

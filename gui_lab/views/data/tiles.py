@@ -1,6 +1,8 @@
 """One column's distribution as a small chart: bars stacked by class."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -21,18 +23,17 @@ class Tile:
     area: QRectF
     font: QFont
 
-    @property
+    @cached_property
     def small_font(self) -> QFont:
         font = QFont(self.font)
         font.setPointSizeF(font.pointSizeF() * 0.85)
         return font
 
-    @property
+    @cached_property
     def plot(self) -> QRectF:
         """Where the bars stand: below the name, right of the count, above the values."""
-        line, small = QFontMetricsF(self.font).height(), QFontMetricsF(self.small_font)
-        left = PADDING + small.horizontalAdvance(_short(self._tallest)) + 4
-        return self.area.adjusted(left, PADDING + line + 4, -PADDING, -PADDING - small.height())
+        top = PADDING + QFontMetricsF(self.font).height() + 4
+        return self.area.adjusted(self._left, top, -PADDING, -PADDING - self._values_height)
 
     def slot(self, bar: int) -> QRectF:
         plot = self.plot
@@ -58,7 +59,33 @@ class Tile:
         if marked_bar is not None and marked_bar >= 0:
             self._paint_mark(painter, marked_bar)
 
-    @property
+    @cached_property
+    def _left(self) -> float:
+        return PADDING + QFontMetricsF(self.small_font).horizontalAdvance(_short(self._tallest)) + 4
+
+    @cached_property
+    def _widest_value(self) -> float:
+        names = () if len(self.shown.edges) else self.shown.bar_names
+        return max(map(QFontMetricsF(self.small_font).horizontalAdvance, names), default=0)
+
+    @cached_property
+    def _turns_values(self) -> bool:
+        """Words that do not fit side by side are turned. A run of numbers is thinned instead."""
+        names = self.shown.bar_names
+        is_crowded = (self._widest_value + 4) * len(
+            names
+        ) > self.area.width() - self._left - PADDING
+        is_run = len(names) > 6 and all(
+            name.lstrip("-").isdecimal() and len(name) < 6 for name in names
+        )
+        return is_crowded and not is_run and not len(self.shown.edges)
+
+    @cached_property
+    def _values_height(self) -> float:
+        line = QFontMetricsF(self.small_font).height()
+        return max(line, min(self._widest_value, self.area.height() * 0.3) * self._turns_values)
+
+    @cached_property
     def _tallest(self) -> int:
         return int(self.shown.counts.sum(axis=1).max(initial=1))
 
@@ -98,17 +125,25 @@ class Tile:
             painter.drawText(line.translated(shift, 0), Align.AlignHCenter, centre)
 
     def _paint_values(self, painter: QPainter) -> None:
-        """Every value; or, where even a few letters of each would not fit, evenly spaced ones."""
+        """Every value, upright if need be; evenly spaced ones only where there are very many."""
         names, metrics = self.shown.bar_names, painter.fontMetrics()
-        wanted = max(metrics.horizontalAdvance(name[:4]) for name in names) + 3
-        step = int(np.ceil(wanted / self.slot(0).width()))
+        widest = self._widest_value + 4 if not self._turns_values else metrics.ascent()
+        step = ceil(widest / self.slot(0).width())
         for bar in range(step // 2, len(names), step):
             line = self._line_under(self.slot(bar))
-            grown = line.width() * (step - 1) / 2
-            line = line.adjusted(-grown, 0, grown, 0) & self.area
-            painter.drawText(
-                line, Align.AlignHCenter, _elided(painter, names[bar], line.width() - 2)
-            )
+            if self._turns_values:
+                self._paint_turned(painter, names[bar], line)
+            else:
+                painter.drawText(line, Align.AlignHCenter | Qt.TextFlag.TextDontClip, names[bar])
+
+    def _paint_turned(self, painter: QPainter, name: str, line: QRectF) -> None:
+        length = self._values_height + PADDING / 2
+        painter.save()
+        painter.translate(line.center().x(), line.top() + 1)
+        painter.rotate(-90)
+        room = QRectF(-length, -line.height() / 2, length, line.height())
+        painter.drawText(room, Align.AlignRight, _elided(painter, name, length))
+        painter.restore()
 
     def _line_under(self, area: QRectF) -> QRectF:
         return QRectF(
