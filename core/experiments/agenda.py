@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
-from math import sqrt
+from math import cbrt
 from typing import NamedTuple
 
 from core.experiments.outcome import Finished, Outcome
@@ -80,7 +80,7 @@ class Agenda:
     def _bulk(self, kind: Kind) -> float:
         """A rough guide to the time of runs that have not been tried yet."""
         experiment, source, _ = kind
-        return sqrt(1 + self._experiments[experiment].splits[source].rows.cells.size)
+        return cbrt(1 + self._experiments[experiment].splits[source].rows.cells.size)
 
     def _cost(self, kind: Kind, unknown: float) -> float:
         return self._spent[kind] / self._finished[kind] if self._finished[kind] else unknown

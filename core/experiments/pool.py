@@ -9,12 +9,12 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
 from threading import Thread
 
-_THREAD_LIMITS = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-)
+_THREAD_LIMITS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM")
+_FOR_CHILDREN = {
+    **{f"{library}_THREADS": "1" for library in _THREAD_LIMITS},
+    # Python tidies up after an owner that was killed, and need not say so.
+    "PYTHONWARNINGS": "ignore:resource_tracker",
+}
 
 
 @contextmanager
@@ -25,20 +25,21 @@ def process_pool(workers: int) -> Iterator[Executor]:
     """
     context = get_context("spawn")
     watched, lifeline = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (watched,))
-    with _one_thread_each(), watched, pool, lifeline:
-        yield pool
+    with _child_environment(), watched:
+        pool = ProcessPoolExecutor(workers, context, _start_worker, (watched,))
+        with pool, lifeline:
+            yield pool
 
 
 @contextmanager
-def _one_thread_each() -> Iterator[None]:
-    """Workers inherit the limits. numpy reads them on import, before any code of ours runs."""
-    before = {name: os.environ[name] for name in _THREAD_LIMITS if name in os.environ}
-    os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
+def _child_environment() -> Iterator[None]:
+    """numpy reads its thread limits on import, before any code of ours runs in a worker."""
+    before = {name: os.environ[name] for name in _FOR_CHILDREN if name in os.environ}
+    os.environ.update(_FOR_CHILDREN)
     try:
         yield
     finally:
-        for name in _THREAD_LIMITS:
+        for name in _FOR_CHILDREN:
             os.environ.pop(name, None)
         os.environ.update(before)
 

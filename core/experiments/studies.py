@@ -116,6 +116,7 @@ def _trees(sources: Sequence[Source], seed: int) -> Iterator[Experiment]:
 def _ga(sources: Sequence[Source], seed: int) -> Iterator[Experiment]:
     """One choice at a time is changed in the textbook algorithm, where each can be seen to act."""
     protocol = _folds(sources, 5, seed).but(rows="training", seeds=2)
+    textbook = Experiment(tuple(sources), (TEXTBOOK_GA,), protocol, nicknames=("textbook GA",))
     for title, charted, *axes in (
         ("Population size", "seconds", "population=10,100,1000"),
         ("Selection", "", "selection=proportionate,rank,tournament"),
@@ -126,7 +127,7 @@ def _ga(sources: Sequence[Source], seed: int) -> Iterator[Experiment]:
         ("Run length", "size", "generations=5,20,50,200,500"),
     ):
         varied, also = tuple(map(Axis.parse, axes)), (charted,) if charted else ()
-        yield Experiment(tuple(sources), (TEXTBOOK_GA,), protocol, varied, title, also_charted=also)
+        yield replace(textbook, axes=varied, title=title, also_charted=also)
 
 
 def _schema(source: Source) -> Schema:

@@ -186,7 +186,8 @@ def p_range(pair: Pair, adjusted: bool) -> str:
 def p_words(pair: Pair, adjusted: bool) -> str:
     """'p = 0.0312, or 0.0936 after Holm'."""
     words = f"p = {p_range(pair, False)}".replace("= <", "<")
-    return words + f", or {p_range(pair, True)} after Holm" * adjusted
+    is_moved = adjusted and p_range(pair, True) != p_range(pair, False)
+    return words + f", or {p_range(pair, True)} after Holm" * is_moved
 
 
 def tests_used(pairs: Sequence[Pair], adjusted: bool = True) -> str:

@@ -121,7 +121,8 @@ def test_workers_have_one_blas_thread_and_end_when_their_owner_is_killed():
         assert owner.stdout.readline().strip() == b"1"
         assert workers_of(psutil.Process(owner.pid))
         owner.kill()
-        owner.communicate(timeout=30)  # the pipes close only when every heir to them has ended
+        # The pipes close only when every heir to them has ended.
+        assert owner.communicate(timeout=30) == (b"", b"")
 
 
 def test_an_executor_that_breaks_gives_a_message(unruly):

@@ -10,7 +10,7 @@ from core.reports.charts import Mark
 from core.reports.drawing.shapes import Drawing, Spot, Words
 
 GAP = 8
-GRID, SOFT, RUNS = 0.12, 0.6, 0.45  # strengths of colour
+GRID, SOFT, RUNS = 0.12, 0.6, 0.55  # strengths of colour
 
 
 @dataclass(frozen=True)

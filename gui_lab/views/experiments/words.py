@@ -37,7 +37,7 @@ def about_experiment(outcome: Outcome, source: int | None) -> str:
     shown = range(len(experiment.sources)) if source is None else [source]
     lines = [f"{experiment.source_names[number]}: {experiment.method(number)}." for number in shown]
     lines.append(
-        f"Learners: {'; '.join(experiment.learner_names)}. Seed {experiment.protocol.seed}."
+        f"Learners: {'; '.join(experiment.learner_texts)}. Seed {experiment.protocol.seed}."
     )
     hint = "Click a run's dot to open its model in its own tab."
     note = "" if experiment.clusters else SUMMARY_NOTE
