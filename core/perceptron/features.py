@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.arrays import Bools, Floats, Ints, within
-from core.blocks import blocks
 from core.dataset import Dataset, Schema
 from core.errors import require
 from core.scaling import Scale, Scaling
@@ -16,7 +16,9 @@ MATCHES_NEEDED = 3
 NUMERIC = -1
 DUMMY = "dummy"
 COLOURS = ("white", "black")
-_CELLS_AT_ONCE = 2**18
+_BITS = 2 ** np.arange(8, dtype=np.uint8)
+
+Bytes = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,18 +56,12 @@ class PixelFeatures:
             data.schema.image_shape == self.shape,
             f"This perceptron reads only images of {width}×{height} pixels.",
         )
-        images = data.images.reshape(len(data), height * width)
-        fires = np.ones((len(data), len(self)), dtype=bool)
-        for some in blocks(len(data), len(self), _CELLS_AT_ONCE):
-            matches = self._matches(images[some]).view(np.uint8).sum(axis=1, dtype=np.uint8)
-            fires[some, 1:] = (matches >= MATCHES_NEEDED).T
-        return fires
-
-    def _matches(self, images: Bools) -> Bools:
-        """(images, pixels) → (features after the dummy, 4, images)."""
-        # With the images along the last axis, fetching a pixel of them all is a single copy.
-        black_then_white = np.ascontiguousarray(np.concatenate([images, ~images], axis=1).T)
-        return np.asarray(black_then_white[self.pixels + images.shape[1] * ~self.wants_black])
+        # A bit stands for an image, so each operation below deals with eight of them at once.
+        pixels = _packed(data.images.reshape(len(data), height * width))
+        a, b, c, d = np.stack([~pixels, pixels])[self.wants_black.T.astype(int), self.pixels.T]
+        fires = (a & b & (c | d)) | (c & d & (a | b))  # at least three of the four match
+        dummy = np.full_like(fires[:1], 255)
+        return _unpacked(np.concatenate([dummy, fires]))[: len(data)]
 
     def connections(self, feature: int) -> list[tuple[int, bool]]:
         """Each of a feature's pixels, and whether it is wanted black. The dummy has none."""
@@ -168,3 +164,14 @@ class ColumnFeatures:
 
 
 Features = PixelFeatures | ColumnFeatures
+
+
+def _packed(rows: Bools) -> Bytes:
+    """(rows, columns) → (columns, rows ÷ 8). Along this axis, np.packbits is ten times slower."""
+    eights = np.pad(rows, ((0, -len(rows) % 8), (0, 0))).reshape(-1, 8, rows.shape[1])
+    return np.ascontiguousarray(np.einsum("gbc,b->gc", eights.view(np.uint8), _BITS).T)
+
+
+def _unpacked(packed: Bytes) -> Bools:
+    eights = np.ascontiguousarray(packed.T)[:, None] & _BITS[:, None]
+    return (eights > 0).reshape(-1, len(packed))

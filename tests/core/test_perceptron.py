@@ -183,6 +183,14 @@ def test_a_feature_has_four_distinct_pixels(seed, shape):
     assert features.pixels.max() < shape[0] * shape[1]
 
 
+@given(image_sets, st.integers(0, 17))
+def test_a_feature_fires_when_three_of_its_pixels_match(data, count):
+    features, some = Training(data, PerceptronSettings()).features, data.take(slice(count))
+    described = features.summary(data.schema)
+    literal = [literal_features(image, described) for image in some.images.tolist()]
+    assert features.of(some).tolist() == literal
+
+
 def test_weights_are_projected_onto_the_pixels_that_they_want():
     pixels, black = np.array([[0, 1, 2, 5], [0, 1, 3, 4]]), np.array([[1, 0, 1, 1], [1, 1, 0, 1]])
     features = PixelFeatures((2, 3), pixels, black > 0)
