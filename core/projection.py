@@ -10,6 +10,7 @@ from core.arrays import Floats, Ints
 from core.blocks import blocks
 from core.dataset import Dataset, Feature
 from core.scaling import LARGEST, ONE_HOT_MOST_VALUES, Scale, Scaling, one_hot
+from core.threads import one_thread_per_product
 
 SAMPLE_CELLS = 500_000  # views are chosen from a sample, so that they open at once
 BINS = 32
@@ -131,10 +132,8 @@ def telling_columns(train: Dataset) -> list[int]:
     scores = _class_shares(scaled, rows) if rows.has_labels else scaled.std(axis=0)
     is_varied_number = rows.schema.is_numeric & (np.ptp(scaled, axis=0) > 0)
     ranked: list[int] = np.lexsort((-scores, ~is_varied_number)).tolist()
-    if not rows.has_labels or len(ranked) < 3:
-        return ranked
     leaders = ranked[: min(6, is_varied_number.sum()) if is_varied_number.sum() > 1 else 6]
-    pair = _best_pair(leaders, scaled, rows)
+    pair = _best_pair(leaders, scaled, rows) if rows.has_labels and len(leaders) > 2 else ranked[:2]
     return [*sorted(pair), *(column for column in ranked if column not in pair)]
 
 
@@ -170,6 +169,7 @@ def _best_pair(columns: list[int], scaled: Floats, rows: Dataset) -> tuple[int, 
     return max(combinations(columns, 2), key=score)
 
 
+@one_thread_per_product()
 def _main_directions(centred: Floats) -> tuple[Floats, Floats]:
     """(columns, 2) directions and their shares of the variance.
 

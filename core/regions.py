@@ -47,11 +47,17 @@ def decision_regions(
         shares = (np.column_stack([across, up]) + 0.5) / classes.shape[::-1]
         for block in blocks(len(shares), len(anchor), ASKED_CELLS):
             cells = plane.lift(low + shares[block] * (high - low), anchor)
-            classes[up[block], across[block]] = model.predict(Dataset.of(model.schema, cells))
+            classes[up[block], across[block]] = _predicted(model, cells)
         yield (regions := Regions(classes, low, high))
         classes, is_asked = _doubled(classes), _doubled(_spread(regions.is_border))
         if (perf_counter() - start) * is_asked.sum() > PATIENCE_SECONDS * len(shares):
             return
+
+
+def _predicted(model: Model, cells: Floats) -> Ints:
+    """Along a categorical axis whole runs of places are the same row, which is asked about once."""
+    is_new = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
+    return model.predict(Dataset.of(model.schema, cells[is_new]))[np.cumsum(is_new) - 1]
 
 
 def _doubled(grid: NDArray[Any]) -> NDArray[Any]:

@@ -19,6 +19,7 @@ from core.kmeans.starts import parse_centroids, plus_plus, random_rows
 from core.learners import Learner
 from core.scaling import Scale, Scaling, missing_notices, scale_setting
 from core.settings import Settings, setting
+from core.threads import one_thread_per_product
 from core.words import counted, listed
 
 MOST_CLUSTERS = 1000
@@ -75,6 +76,7 @@ def fit(data: Dataset, settings: KMeansSettings) -> KMeansModel:
     return fit_with_steps(data, settings)[0]
 
 
+@one_thread_per_product()
 def fit_with_steps(
     data: Dataset, settings: KMeansSettings
 ) -> tuple[KMeansModel, tuple[HalfStep, ...]]:
@@ -84,6 +86,7 @@ def fit_with_steps(
     return _model(data, settings, scaling, points, run), run.steps
 
 
+@one_thread_per_product()
 def fit_from(data: Dataset, settings: KMeansSettings, start: Floats, moves: int) -> KMeansModel:
     """One run from centroids in scaled units, cut short after some moves."""
     scaling, points = scaled_points(data, settings.scale)

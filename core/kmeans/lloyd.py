@@ -13,6 +13,7 @@ from core.errors import require
 from core.kmeans.assigning import TIE, nearest_centroids, squared_errors, squares
 from core.kmeans.margins import Margins
 from core.scaling import LARGEST
+from core.threads import one_thread_per_product
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ class HalfStep:
             "a step's centroids are damaged",
         )
 
+    @one_thread_per_product()
     def clusters(self, points: Floats) -> Ints:
         """Each point's cluster; NO_CLASS before the first assignment."""
         if self.kind == "start":

@@ -15,6 +15,7 @@ from core.kmeans.lloyd import HalfStep
 from core.kmeans.quality import adjusted_rand_index, silhouette
 from core.model import Model
 from core.scaling import LARGEST, Scaling
+from core.threads import one_thread_per_product
 from core.words import counted
 
 
@@ -44,6 +45,7 @@ class KMeansModel(Model):
     sample_points: Floats  # the rows behind the silhouette, which is worked out on request
     sample_clusters: Ints
 
+    @one_thread_per_product()
     def predict(self, data: Dataset) -> Ints:
         points = self.scaling.apply(numeric_part(data).cells)
         return nearest_centroids(points, self.scaled_centroids)

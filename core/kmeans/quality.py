@@ -6,6 +6,7 @@ from core.arrays import Floats, Ints
 from core.blocks import blocks
 from core.dataset import NO_CLASS, Dataset
 from core.kmeans.assigning import squares
+from core.threads import one_thread_per_product
 
 SILHOUETTE_MOST_ROWS = 5000
 
@@ -17,6 +18,7 @@ def silhouette_rows(rows: int, seed: int) -> Ints:
     return np.sort(np.random.default_rng(seed).choice(rows, SILHOUETTE_MOST_ROWS, replace=False))
 
 
+@one_thread_per_product()
 def silhouette(points: Floats, clusters: Ints) -> float | None:
     """The mean of (b − a) ÷ max(a, b); None with fewer than two clusters.
 

@@ -13,7 +13,7 @@ from core.arrays import Ints
 from core.neighbours.space import SCALING_ERROR, TIE, Points
 from core.scaling import ONE_HOT_MOST_VALUES, one_hot
 
-TILE_ROWS = 512
+TILE_ROWS = 1024
 MOST_PAIRS = 2**20
 
 Rough = NDArray[np.floating[Any]]
@@ -36,6 +36,7 @@ class Scan:
         # Each tile is an even sample of the rows, however the file was sorted.
         count = max(1, len(train) // max(TILE_ROWS, 8 * k))
         self.tiles = [self._encode(train[start::count]) for start in range(count)]
+        self.tile_rows = len(self.tiles[0].factors)
 
     def shortlist(self, queries: Points) -> tuple[Ints, Ints] | None:
         """Pairs of a query and a row, by query; None if ties make too many to hold at once.
@@ -44,7 +45,8 @@ class Scan:
         That bound tightens as the tiles go by, so that fewer and fewer pairs pass it.
         """
         asked, count = self._encode(queries, as_queries=True), len(self.tiles)
-        minima = np.full((len(queries), 8 * self.k), np.inf, self.precision)
+        groups = 4 * self.k + 16
+        minima = np.full((len(queries), groups), np.inf, self.precision)
         sizes = (np.abs(asked.numbers) ** self.power).sum(axis=1) + len(self.value_counts)
         bound = self._bound(self._totals(asked, self.tiles[0], 0), sizes)
         sizes += bound  # it is subtracted within the product, so it adds to the rounding
@@ -54,7 +56,7 @@ class Scan:
             hits = np.flatnonzero(excess <= 0)
             owner, place = np.divmod(hits, excess.shape[1])
             totals = excess.take(hits) + bound[owner]
-            np.minimum.at(minima, (owner, place % minima.shape[1]), totals)
+            np.minimum.at(minima.ravel(), owner * groups + place % groups, totals)
             found.append((owner, place * count + number, totals))
             if (pairs := pairs + len(hits)) > MOST_PAIRS and len(queries) > 1:
                 return None

@@ -1,6 +1,6 @@
 """Quick, rounded searches for a few rows that surely include the k nearest and their ties."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -10,8 +10,9 @@ from core.arrays import Ints
 from core.blocks import blocks
 from core.neighbours.scan import Scan
 from core.neighbours.space import SCALING_ERROR, TIE, Points, Space
+from core.threads import in_threads, one_thread_per_product
 
-SCAN_CELLS = 2**17
+SCAN_CELLS = 2**18
 TREE_CELLS = 2**18
 # A tree pays with this many rows in each of the 2^columns corners of the space.
 TREE_ROWS_PER_CORNER = {"euclidean": 100, "manhattan": 8}
@@ -33,12 +34,14 @@ def shortlists(space: Space, queries: Points, k: int) -> Iterator[Shortlist]:
     if len(rows) < len(train):
         train = train[rows]
     waiting = np.arange(len(queries))
-    if _suits_tree(space, len(train), len(queries)):
-        waiting = yield from _by_tree(space, train, rows, queries, k)
-    if len(waiting):
-        scan = Scan(train, queries, space.power, k)
-        for block in blocks(len(waiting), len(scan.tiles[0].factors), SCAN_CELLS):
-            yield from _by_scan(scan, rows, queries, waiting[block])
+    with one_thread_per_product() as threads:
+        if _suits_tree(space, len(train), len(queries)):
+            waiting = yield from _by_tree(train, rows, queries, k, space.power, threads)
+        if len(waiting):
+            scan = Scan(train, queries, space.power, k)
+            parts = [waiting[block] for block in blocks(len(waiting), scan.tile_rows, SCAN_CELLS)]
+            for found in in_threads(partial(_by_scan, scan, rows, queries), parts, threads):
+                yield from found
 
 
 def _without_spare_copies(train: Points, k: int) -> Ints:
@@ -64,7 +67,7 @@ def _suits_tree(space: Space, rows: int, queries: int) -> bool:
 
 
 def _by_tree(
-    space: Space, train: Points, rows: Ints, queries: Points, k: int
+    train: Points, rows: Ints, queries: Points, k: int, power: int, threads: int
 ) -> Generator[Shortlist, None, Ints]:
     """Search a k-d tree. Returns the queries with so many ties that they need a scan."""
     from scipy.spatial import KDTree
@@ -78,7 +81,7 @@ def _by_tree(
         for block in blocks(len(waiting), length, TREE_CELLS):
             asked = waiting[block]
             distances, found = map(
-                np.asarray, tree.query(queries.scaled[asked], length, p=space.power, workers=-1)
+                np.asarray, tree.query(queries.scaled[asked], length, p=power, workers=threads)
             )
             is_near = distances <= (distances[:, k - 1] * (1 + 2 * TIE) + rounding[asked])[:, None]
             is_sure = ~is_near[:, -1]
@@ -89,9 +92,9 @@ def _by_tree(
     return waiting
 
 
-def _by_scan(scan: Scan, rows: Ints, queries: Points, asked: Ints) -> Iterator[Shortlist]:
+def _by_scan(scan: Scan, rows: Ints, queries: Points, asked: Ints) -> Iterable[Shortlist]:
+    """If the lists are too long to hold at once, each half is left until it is wanted."""
     if pairs := scan.shortlist(queries[asked]):
-        yield Shortlist(asked, pairs[0], rows[pairs[1]])
-    else:
-        for half in np.array_split(asked, 2):
-            yield from _by_scan(scan, rows, queries, half)
+        return [Shortlist(asked, pairs[0], rows[pairs[1]])]
+    halves = np.array_split(asked, 2)
+    return (found for half in halves for found in _by_scan(scan, rows, queries, half))

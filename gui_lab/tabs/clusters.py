@@ -279,7 +279,7 @@ class ClustersTab(LearnerTab[KMeansSettings, KMeansModel, HalfStep]):
         self.overlay.grabbed.connect(self.timeline.pause)
         self.overlay.picked.connect(self._pick)
         self.tables.picked.connect(self._pick)
-        self.sse_curve.chosen.connect(lambda place: self.timeline.go_to(place + 1))
+        self.sse_curve.chosen.connect(lambda x: self.timeline.go_to(round(2 * x - 1)))
         self.elbow.opened.connect(self._try_each_k)
         self.elbow.chosen.connect(self._choose_k)
         self.form.changed.connect(self._try_each_k)

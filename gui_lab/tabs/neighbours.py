@@ -129,6 +129,7 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
         self.folds.count.setValue(extra.folds)
         self.has_regions.setChecked(extra.has_regions)
         self.query = extra.query
+        self._show_settings()
         self.show_selection()
 
     # The selected row or the query point
@@ -260,8 +261,10 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
         self._ask_for_regions()
 
     def _use_columns(self) -> None:
-        axes = self.scatter.axes
-        self.form.edit(columns=f"{axes.x + 1},{axes.y + 1}" if self.two_alone.isChecked() else "")
+        self.form.edit(columns=self._shown_columns() if self.two_alone.isChecked() else "")
+
+    def _shown_columns(self) -> str:
+        return f"{self.scatter.axes.x + 1},{self.scatter.axes.y + 1}"
 
     def _follow_axes(self) -> None:
         if self.two_alone.isChecked():
@@ -274,7 +277,7 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
         self.k_chooser.show_k(settings.k, len(surveyed_ks(self.training_count)))
         self.scatter.show_scale(settings.scale)
         self.two_alone.blockSignals(True)
-        self.two_alone.setChecked(bool(settings.columns))
+        self.two_alone.setChecked(settings.columns == self._shown_columns())
         self.two_alone.blockSignals(False)
 
     def _train_if_small(self) -> None:

@@ -1,7 +1,6 @@
 """SSE and silhouette against k, to help choose it."""
 
 from collections.abc import Sequence
-from math import nan
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -30,14 +29,15 @@ class ElbowPage(QWidget):
         self._k: int | None = None
         for curve in (self.sse, self.silhouette):
             curve.getAxis("left").setWidth(60)
-            curve.chosen.connect(lambda place: self.chosen.emit(self.trials[place].k))
+            curve.chosen.connect(lambda k: self.chosen.emit(round(k)))
 
     def show_trials(self, trials: Sequence[Trial]) -> None:
         self.trials, ks = list(trials), [trial.k for trial in trials]
         self.sse.show_values(ks, [trial.sse for trial in trials])
-        self.silhouette.show_values(
-            ks, [nan if each.silhouette is None else each.silhouette for each in trials]
-        )
+        scored = {trial.k: trial.silhouette for trial in trials if trial.silhouette is not None}
+        self.silhouette.show_values([*scored], [*scored.values()])
+        self.silhouette.setXRange(1, max(ks, default=1))
+        self.sse.setXRange(1, max(ks, default=1))
         self.show_k(self._k)
 
     def show_k(self, k: int | None) -> None:

@@ -45,7 +45,7 @@ class KChooser(QWidget):
             about = "The mean accuracy of the folds, within the training rows. Click to choose k."
             curve = self.curve = ChoiceCurve("Accuracy against k", "k", "Accuracy, %", about)
             curve.setFixedHeight(175)
-            curve.chosen.connect(lambda place: self.chosen.emit(curve.xs[place]))
+            curve.chosen.connect(lambda k: self.chosen.emit(round(k)))
             self._layout.insertWidget(1, curve)
         if survey:
             self.with_test.setVisible(bool((test_labels != NO_CLASS).any()))

@@ -8,13 +8,13 @@ from core.arrays import Floats, Ints
 from core.neighbours.explanation import Explanation
 from core.regions import Regions
 from gui_lab.theme import class_colour, faded, theme
-from gui_lab.views.scatter.cloud import MOST_MARKERS, as_image, palette
-from gui_lab.views.scatter.look import paint_ring
+from gui_lab.views.scatter.cloud import as_image, palette
+from gui_lab.views.scatter.look import MOST_MARKERS, paint_ring
 from gui_lab.views.scatter.overlay import Overlay, paint_tag, tag_box
 from gui_lab.views.scatter.sheet import Sheet, nearest_within, points
 
 MOST_LINES, MOST_TAGS = 200, 9
-QUERY_RADIUS = 9
+QUERY_RADIUS, RING_RADIUS = 10, 7.5
 TAG_PLACES = [(far, turn) for far in (30, 50, 75) for turn in (0, 40, -40, 80, -80, 125, -125)]
 
 
@@ -47,22 +47,14 @@ class NeighbourOverlay(Overlay):
         self.changed.emit()
 
     def paint_behind(self, painter: QPainter, sheet: Sheet) -> None:
-        if sheet.is_small:
-            return
-        if self.regions:
+        if self.regions and not sheet.is_small:
             low, high = points(sheet.to_pixels(np.array([self.regions.low, self.regions.high])))
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(QRectF(low, high).normalized(), self._image)
-        if self.explanation:
-            ends = zip(self._lines(sheet), self.explanation.labels.tolist(), strict=False)
-            for line, label in ends:
-                painter.setPen(QPen(class_colour(label), 2 if len(self.neighbours) < 20 else 1))
-                painter.drawLine(line)
 
     def paint_over(self, painter: QPainter, sheet: Sheet) -> None:
         if self.explanation and not sheet.is_small:
-            for line in self._lines(sheet):
-                paint_ring(painter, line.p2(), 7.5, faded(theme.colours.text, 0.7), 1)
+            self._paint_lines(painter, sheet)
             self._paint_distances(painter, sheet, self.explanation.distances)
         if self.has_query:
             self._paint_query(painter, sheet)
@@ -84,6 +76,16 @@ class NeighbourOverlay(Overlay):
         (start,) = points(self._subject(sheet))
         return [QLineF(start, end) for end in points(sheet.pixels[self.neighbours])]
 
+    def _paint_lines(self, painter: QPainter, sheet: Sheet) -> None:
+        """They stop short of the markers at both ends, and each neighbour has a ring."""
+        colour, width = faded(theme.colours.text, 0.75), 1.4 if len(self.neighbours) < 20 else 0.8
+        for line in self._lines(sheet):
+            paint_ring(painter, line.p2(), RING_RADIUS, colour, width)
+            if (length := line.length()) > RING_RADIUS + QUERY_RADIUS:
+                painter.drawLine(
+                    line.pointAt(QUERY_RADIUS / length), line.pointAt(1 - RING_RADIUS / length)
+                )
+
     def _paint_distances(self, painter: QPainter, sheet: Sheet, distances: Floats) -> None:
         """Each stands beyond the end of its line, where it covers the least."""
         taken: list[QRectF] = []
@@ -104,7 +106,7 @@ class NeighbourOverlay(Overlay):
             ]
             leader = min(leaders, key=lambda each: covered(tag_box(painter, text, each.p2())))
             painter.setPen(QPen(faded(theme.colours.text, 0.7), 1, Qt.PenStyle.DotLine))
-            painter.drawLine(leader.pointAt(8 / leader.length()), leader.p2())
+            painter.drawLine(leader.pointAt(RING_RADIUS / leader.length()), leader.p2())
             taken.append(paint_tag(painter, text, leader.p2()))
 
     def _paint_query(self, painter: QPainter, sheet: Sheet) -> None:
@@ -113,7 +115,7 @@ class NeighbourOverlay(Overlay):
         painter.setBrush(class_colour(self.explanation.winner if self.explanation else -1))
         painter.drawEllipse(at, radius, radius)
         if not sheet.is_small:
-            painter.setPen(QColor("white"))
+            painter.setPen(QColor("black"))
             painter.drawText(tag_box(painter, "?", at), Qt.AlignmentFlag.AlignCenter, "?")
 
     def _colour_regions(self) -> None:

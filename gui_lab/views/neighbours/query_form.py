@@ -41,10 +41,11 @@ class QueryForm(QTableWidget):
         self.setRowCount(len(self._features))
         self.setVerticalHeaderLabels([shortened(feature.name, 24) for feature in self._features])
         for line, feature in enumerate(self._features):
+            text = feature.text(float(f"{self._cells[line]:.12g}"))
             if item := self.item(line, 0):
-                item.setText(feature.text(self._cells[line]))
+                item.setText(text)
             else:
-                self.setItem(line, 0, QTableWidgetItem(feature.text(self._cells[line])))
+                self.setItem(line, 0, QTableWidgetItem(text))
         self.blockSignals(False)
 
     def _read(self, item: QTableWidgetItem) -> None:

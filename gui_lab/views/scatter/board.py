@@ -63,6 +63,10 @@ class Board(Plot):
         self.look = look if len(drawn) == len(look.colours) else look.take(drawn)
         self.restyle()
 
+    def show_nothing(self) -> None:
+        self.look, self.key_strip = None, Legend((), 0)
+        self.lay_out()
+
     def restyle(self) -> None:
         self._cloud = None
         if self.look and self._keys_of:
@@ -107,7 +111,8 @@ class Board(Plot):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(QApplication.font())
         self.key_strip.paint(painter, self.hidden)
-        self.paint_frames(painter)
+        if self.look:
+            self.paint_frames(painter)
         self._on_each_sheet(painter, self.overlay.paint_behind)
         paint_rows()
         self._on_each_sheet(painter, self._paint_selection)

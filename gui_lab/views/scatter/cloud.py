@@ -1,5 +1,6 @@
 """Paints rows: as markers while they are few, and as an image of dots when they are many."""
 
+from dataclasses import replace
 from functools import lru_cache
 from math import ceil
 
@@ -10,11 +11,10 @@ from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 from core.arrays import Bools, Ints
 from gui_lab.theme import Colours, class_colour, mixed, theme
-from gui_lab.views.scatter.look import Look, Marker
+from gui_lab.views.scatter.look import MOST_MARKERS, STANDING_OUT, Look, Marker
 from gui_lab.views.scatter.sheet import Sheet, points
 
-MOST_MARKERS, MOST_IN_SMALL = 3000, 250
-STANDING_OUT = 200  # among dots, a colour or a ring with so few rows is still drawn with markers
+MOST_IN_SMALL = 250  # markers in a cell of the matrix
 DOT_PIXELS = 2
 
 Argb = NDArray[np.uint32]
@@ -29,13 +29,19 @@ def paint_cloud(painter: QPainter, sheet: Sheet, look: Look, is_shown: Bools) ->
     rows = look.back_to_front
     rows = rows[(is_shown & sheet.rows_within(sheet.area))[rows]]
     size = marker_size(sheet, len(rows))
-    if len(rows) > (most := MOST_IN_SMALL if sheet.is_small else MOST_MARKERS):
+    if len(rows) > (MOST_IN_SMALL if sheet.is_small else MOST_MARKERS):
         _paint_dots(painter, sheet, look, rows)
-        is_ringed, is_rare = look.is_ringed[rows], look.colour_counts[rows] * 50 < len(rows)
-        few = [part for part in (is_ringed, is_rare) if part.sum() <= min(most, STANDING_OUT)]
-        rows = rows[np.any(few, axis=0)] if few else rows[:0]
+        if look.is_ringed[rows].sum() > STANDING_OUT:  # all the rings or none: some would mislead
+            look = replace(look, is_ringed=np.zeros_like(look.is_ringed))
+        rows, size = _standing_out(look, rows), marker_size(sheet, STANDING_OUT)
     rows = rows[np.argsort(look.is_ringed[rows], kind="stable")]
     paint_markers(painter, look.markers(rows), points(sheet.pixels[rows]), size)
+
+
+def _standing_out(look: Look, rows: Ints) -> Ints:
+    """The ringed rows, and those of the rarest colours."""
+    is_rare = look.colour_counts[rows] <= min(STANDING_OUT, len(rows) // 50)
+    return np.extract(look.is_ringed[rows] | (is_rare & (is_rare.sum() <= 3 * STANDING_OUT)), rows)
 
 
 def paint_markers(painter: QPainter, markers: list[Marker], at: list[QPointF], size: float) -> None:

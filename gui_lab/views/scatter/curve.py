@@ -1,4 +1,4 @@
-"""A small curve over whole numbers, one of which is marked. A click or a drag chooses another."""
+"""A small curve with one of its points marked. A click or a drag chooses another."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -16,7 +16,7 @@ MOST_DOTS = 25
 
 
 class ChoiceCurve(Plot):
-    chosen = Signal(int)  # the place of a point among those shown
+    chosen = Signal(float)  # one of `xs`
 
     def __init__(self, name: str, x_name: str, y_name: str, tip: str) -> None:
         super().__init__(name, x_name, y_name)
@@ -26,7 +26,7 @@ class ChoiceCurve(Plot):
         self.plotItem.layout.setContentsMargins(4, 6, 8, 2)
         self.getAxis("left").setStyle(maxTickLevel=0)
         self.xs: Sequence[float] = ()
-        self.line, self.second_line = self.plot(connect="finite"), self.plot()
+        self.line, self.second_line = self.plot(), self.plot()
         self.mark = pg.InfiniteLine()
         self.addItem(self.mark, ignoreBounds=True)
         self.mark.hide()
@@ -52,6 +52,7 @@ class ChoiceCurve(Plot):
         span = max(xs, default=1)
         step = 1 if span <= 10 else 5 * ceil(span / 25)
         self.getAxis("bottom").setTickSpacing(levels=[(step, 0)])
+        self.getAxis("left").setStyle(showValues=len(xs) > 0)
         self.enableAutoRange()
 
     def show_mark(self, x: float | None) -> None:
@@ -64,4 +65,4 @@ class ChoiceCurve(Plot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton and len(self.xs):
             x = self.getViewBox().mapSceneToView(event.position()).x()
-            self.chosen.emit(int(np.abs(np.array(self.xs) - x).argmin()))
+            self.chosen.emit(min(self.xs, key=lambda each: abs(each - x)))

@@ -10,7 +10,7 @@ from core.words import shortened
 from gui_lab.theme import theme
 from gui_lab.views.scatter.look import Key
 
-LONGEST_NAME = 32
+LONGEST_NAME = 40
 MARGIN = 12
 
 

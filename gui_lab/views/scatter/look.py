@@ -15,6 +15,8 @@ from core.dataset import NO_CLASS, Dataset
 from gui_lab.theme import class_colour, class_symbol, mixed, theme
 
 MOST_KEYS = 30
+MOST_MARKERS = 3000  # with more rows in view, they are dots
+STANDING_OUT = 200  # among dots, a colour or a ring with so few rows still has markers
 
 
 class Marker(NamedTuple):
@@ -69,11 +71,13 @@ class Look:
 
     def hollowed(self, rows: Bools, name: str) -> "Look":
         """Tell these rows from those that were trained on."""
+        name += " (pale as dots)" * (len(rows) > MOST_MARKERS)
         filled = Key(Marker(NO_CLASS, 0), "training", ~rows)
         keys = (filled, Key(Marker(NO_CLASS, 0, True), name, rows)) if rows.any() else ()
         return replace(self, is_hollow=rows, keys=(*self.keys, *keys))
 
     def ringed(self, rows: Bools, name: str) -> "Look":
+        name += " (zoom in to see)" * bool(len(rows) > MOST_MARKERS and rows.sum() > STANDING_OUT)
         key = Key(Marker(NO_CLASS, 0, bool(self.is_hollow[rows].all()), True), name, rows)
         return replace(self, is_ringed=rows, keys=(*self.keys, key)) if rows.any() else self
 

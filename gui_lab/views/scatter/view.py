@@ -99,7 +99,7 @@ class ScatterView(QWidget):
             axes = Axes(COMPONENTS if data.schema.image_shape else COLUMNS, x, y)
         for board in filter(None, (self.pair, self.matrix)):
             board.hidden.clear()
-            board.look = None
+            board.show_nothing()
         self.choose(axes)
 
     def choose(self, axes: Axes) -> None:
@@ -160,8 +160,8 @@ class ScatterView(QWidget):
                 self._show_matrix(data) if self.axes.mode == MATRIX else self._show_pair(data)
             )
         except LabError as error:
-            self._note, self.board.look = str(error), None
-            self.board.lay_out()
+            self._note = str(error)
+            self.board.show_nothing()
         self._boards.setCurrentWidget(self.board)
         self.say(self._tab_note)
         self.plane_changed.emit()
