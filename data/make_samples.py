@@ -1,7 +1,7 @@
 """Make the files in data/samples from public packages. README.md beside this gives the credits.
 
-Run `python data/make_samples.py` on Debian or Ubuntu, with ML Lab and `rdata` installed. The
-packages are unpacked in a scratch folder for their data alone; none is installed or run.
+Run `python data/make_samples.py` on Debian or Ubuntu, with ML Lab, `rdata` and `liac-arff`. The
+source packages are unpacked in a scratch folder for their data alone; none is installed or run.
 """
 
 import csv
@@ -15,7 +15,9 @@ from os import environ
 from pathlib import Path
 from typing import NamedTuple
 
+import arff
 import numpy as np
+import rdata
 
 from core.dataset import MISSING
 from core.evaluation.splits import Holdout
@@ -98,8 +100,6 @@ def monks(orange: Path, problem: int) -> Rows:
 
 
 def mushroom(path: Path) -> Rows:
-    import rdata
-
     frame = rdata.read_rda(path)["Mushroom"].drop(columns="stalk-root").astype(str)
     frame = frame.replace("ibrous", "fibrous")  # misspelt in the package
     names = [str(name).removesuffix("?") for name in frame.columns[1:]]
@@ -178,8 +178,6 @@ def write_csv(name: str, table: Rows) -> None:
 
 def write_arff(name: str, table: Rows) -> None:
     """Unlike CSV, ARFF can say that integer codes are categories."""
-    import arff
-
     values = [sorted(set(column)) for column in zip(*table.train, *table.test, strict=True)]
     attributes = list(zip([*table.names, "class"], values, strict=True))
     for path, rows in ((SAMPLES[name].train, table.train), (SAMPLES[name].test, table.test)):

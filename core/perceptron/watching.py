@@ -1,8 +1,12 @@
 """A run as snapshots, for whoever wants to watch it."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from core.dataset import Dataset
+from core.errors import require
 from core.evaluation.result import Result, Stopwatch, assess, training_rows
 from core.evaluation.splits import Split
 from core.perceptron.model import Perceptron
@@ -50,3 +54,17 @@ def result_at(split: Split, settings: PerceptronSettings, snapshot: Snapshot) ->
     """The result of a run that was stopped at this snapshot."""
     model = Training(training_rows(split.train), settings).model(snapshot.epoch)
     return assess(model, split, settings, snapshot.seconds)
+
+
+def check_history(snapshots: Sequence[Snapshot], model: Perceptron, train: Dataset) -> None:
+    """Refuse a saved run whose parts do not fit together, as in a damaged file."""
+    epochs = [snapshot.epoch for snapshot in snapshots]
+    numbers = [epoch.number for epoch in epochs]
+    require(
+        np.array_equal(model.classes, np.flatnonzero(train.class_counts))
+        and all(epoch.steps.shape == model.steps.shape for epoch in epochs)
+        and all(np.isfinite(epoch.steps).all() for epoch in epochs)
+        and numbers == sorted(set(numbers))
+        and (not numbers or (numbers[0], numbers[-1]) == (0, model.epochs)),
+        "its epochs do not fit its perceptron",
+    )

@@ -10,14 +10,21 @@ import numpy as np
 from PySide6.QtWidgets import QMenu
 
 from core.arrays import Bools, Ints
-from core.errors import LabError, require
+from core.errors import LabError
 from core.evaluation.result import assess, training_rows
 from core.perceptron import LEARNER
 from core.perceptron.model import Perceptron
 from core.perceptron.replay import Moment, Stepper, Stride
 from core.perceptron.settings import PerceptronSettings
 from core.perceptron.training import Epoch, Training
-from core.perceptron.watching import PerceptronResult, Snapshot, history, result_at, watch
+from core.perceptron.watching import (
+    PerceptronResult,
+    Snapshot,
+    check_history,
+    history,
+    result_at,
+    watch,
+)
 from core.sources import Source
 from gui_lab.tabs.image_actions import ImageActions
 from gui_lab.tabs.learner import LearnerTab
@@ -138,16 +145,15 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
         )
 
     def restore(self, source: Source | None, state: Any) -> None:
-        shapes = {snapshot.epoch.steps.shape for snapshot in state.snapshots}
-        wanted = {state.result.model.steps.shape} if state.result else set()
-        require(shapes <= wanted, "its epochs do not fit its perceptron")
+        if source and state.result:
+            check_history(state.snapshots, state.result.model, source.split.train)
         super().restore(source, state)
 
     def extra_state(self) -> PerceptronExtra:
         return PerceptronExtra(self.images.drawing, self.images.tools.draw.isChecked())
 
     def restore_extra(self, extra: PerceptronExtra) -> None:
-        self.images.tools.draw.setChecked(extra.is_drawing and extra.drawing.size > 0)
+        self.images.tools.draw.setChecked(extra.is_drawing and bool(self.rows.schema.image_shape))
         self.images.show_drawing(extra.drawing)
 
     def _prepare(self, settings: PerceptronSettings, model: Perceptron | None = None) -> None:

@@ -15,7 +15,7 @@ from core.perceptron.model import decide
 from core.perceptron.replay import Moment, Stepper
 from core.perceptron.settings import PerceptronSettings
 from core.perceptron.training import Training, fit
-from core.perceptron.watching import snapshots
+from core.perceptron.watching import check_history, snapshots
 from core.perceptron.working import Working
 from core.sources import open_source
 from tests.support import real_file, table
@@ -288,6 +288,19 @@ def test_a_damaged_model_is_refused():
     ):
         with pytest.raises(LabError):
             damaged.check()
+
+
+def test_a_damaged_history_is_refused():
+    data = random_images(0, 30)
+    model, history = (
+        fit(data, PerceptronSettings()),
+        [*snapshots(Training(data, PerceptronSettings()))],
+    )
+    check_history(history, model, data)
+    narrow = replace(history[0], epoch=replace(history[0].epoch, steps=model.steps[:, 1:]))
+    for damaged in (history[1:], history[::-1], [narrow, *history[1:]]):
+        with pytest.raises(LabError, match="epochs do not fit"):
+            check_history(damaged, model, data)
 
 
 def epochs_to_converge(features):
