@@ -47,7 +47,8 @@ def candidates(data: Dataset, settings: TreeSettings, rows: Ints) -> list[Candid
     def threshold(column: int) -> float | None:
         if not data.schema.is_numeric[column]:
             return None
-        return float(search.thresholds(level, np.array([column]), found.cuts[column])[0])
+        cells = data.cells[rows, column]
+        return float(search.thresholds(level, np.array([column]), found.cuts[column], cells)[0])
 
     order = np.argsort(-np.where(is_best, np.inf, scores), kind="stable")
     return [

@@ -67,23 +67,21 @@ class _Grower:
             report(1 - len(rows) / len(self.data), "Growing the tree")
             rows, node = _within(is_open, rows, node)
             level = Level(rows, node, self.data.labels[rows], nodes.counts[is_open])
-            columns, thresholds = self._choose(level, is_open)
-            branch, missing_branch = self._branch_of_rows(level, columns, thresholds)
-            nodes.column[is_open], nodes.threshold[is_open] = columns, thresholds
-            nodes.missing_branch[is_open] = missing_branch
-
-            branches = np.where(
-                nodes.column == NO_COLUMN, 0, self.search.value_counts[nodes.column]
-            )
-            self._refuse_if_huge(branches, nodes.column)
-            first_child = np.cumsum(branches) - branches
-            self.trail.descend(first_child, branches)
+            columns, branch = self._split(level, nodes, is_open)
+            parent, first_child = self._children(nodes)
             goes_on = columns[node] != NO_COLUMN
             rows, node = rows[goes_on], (first_child[is_open][node] + branch)[goes_on]
-            parent = np.repeat(np.arange(len(branches)), branches)
-            first_parent = self.node_count - len(branches)
-            nodes = self._add_level(parent + first_parent, rows, node, nodes.prediction[parent])
+            earlier_nodes = self.node_count - len(is_open)
+            nodes = self._add_level(earlier_nodes + parent, rows, node, nodes.prediction[parent])
         return Grown(self._tree(), self.splits_scored)
+
+    def _children(self, nodes: _Nodes) -> tuple[Ints, Ints]:
+        """Each child's parent, and each parent's first child, counted within their levels."""
+        branches = np.where(nodes.column == NO_COLUMN, 0, self.search.value_counts[nodes.column])
+        self._refuse_if_huge(branches, nodes.column)
+        first_child = np.cumsum(branches) - branches
+        self.trail.descend(first_child, branches)
+        return np.repeat(np.arange(len(branches)), branches), first_child
 
     def _add_level(self, parent: Ints, rows: Ints, node: Ints, inherited: Ints) -> _Nodes:
         size, classes = len(parent), len(self.data.schema.classes)
@@ -109,7 +107,8 @@ class _Grower:
         is_mixed = (nodes.counts > 0).sum(axis=1) > 1
         return np.asarray(may_grow & is_mixed)
 
-    def _choose(self, level: Level, is_open: Bools) -> tuple[Ints, Floats]:
+    def _choose(self, level: Level, is_open: Bools) -> tuple[Ints, Ints]:
+        """Each node's column and, for a number, the rank at which to cut it."""
         candidates = self.search.candidates(level)
         self.splits_scored += candidates.tried
         columns = candidates.winners
@@ -122,20 +121,24 @@ class _Grower:
                     "Choose another column.",
                 )
                 columns[place] = column
-        cuts = candidates.cuts[columns, np.arange(len(level))]
-        return columns, self.search.thresholds(level, columns, cuts)
+        return columns, candidates.cuts[columns, np.arange(len(level))]
 
-    def _branch_of_rows(self, level: Level, columns: Ints, thresholds: Floats) -> tuple[Ints, Ints]:
-        """Each row's branch, and each node's branch for a missing number: the larger one."""
+    def _split(self, level: Level, nodes: _Nodes, is_open: Bools) -> tuple[Ints, Ints]:
+        """Give the open nodes their tests. Returns their columns, and each row's branch."""
+        columns, cuts = self._choose(level, is_open)
         column = columns[level.node]
         cells = self.data.cells[level.rows, column]
-        on_number = self.data.schema.is_numeric[column]
+        thresholds = self.search.thresholds(level, columns, cuts, cells)
+        nodes.column[is_open], nodes.threshold[is_open] = columns, thresholds
         is_above, is_missing = cells > thresholds[level.node], np.isnan(cells)
-        above = np.bincount(level.node, is_above)
-        larger = (2 * above > np.bincount(level.node, ~is_missing)).astype(np.int64)
-        outcome = np.where(on_number, is_above, cells).astype(np.int64)
+        above, missing = (
+            np.bincount(level.node[rows], minlength=len(level)) for rows in (is_above, is_missing)
+        )
+        nodes.missing_branch[is_open] = larger = 2 * above > level.sizes - missing
+        outcome = np.where(self.data.schema.is_numeric[column], is_above, cells).astype(np.int64)
         branch = self.routes[self.first_route[column] + outcome]
-        return np.where(is_missing, larger[level.node], branch), larger
+        branch[is_missing] = larger[level.node[is_missing]]
+        return columns, branch
 
     def _routes_by_column(self) -> tuple[Ints, Ints]:
         """The routes of a test on each column, end to end, and where each column's begin."""

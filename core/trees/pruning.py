@@ -1,6 +1,7 @@
 """Decide which splits of a grown tree to turn into leaves. Both ways work from the bottom up."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import erfc, exp, lgamma, log, sqrt
 
 import numpy as np
@@ -18,8 +19,9 @@ class ChiSquared:
     freedom: Ints
     p: Floats  # 1 at a leaf
 
-    @classmethod
-    def of(cls, tree: Tree) -> "ChiSquared":
+    @staticmethod
+    @lru_cache(maxsize=1)  # one tree is pruned over and over while its level is dragged
+    def of(tree: Tree) -> "ChiSquared":
         parent, observed, sizes = tree.parent[1:], tree.counts[1:], tree.sizes[1:]
         expected = tree.counts[parent] * (sizes / np.maximum(tree.sizes[parent], 1))[:, None]
         terms = (observed - expected) ** 2 / np.where(expected > 0, expected, 1)
@@ -28,7 +30,7 @@ class ChiSquared:
         freedom = np.maximum(branches - 1, 0) * ((tree.counts > 0).sum(axis=1) - 1)
         p, tested = np.ones(len(tree)), (freedom > 0) & (statistic > 0)
         p[tested] = [*map(_upper_tail, statistic[tested].tolist(), freedom[tested].tolist())]
-        return cls(statistic, freedom, p)
+        return ChiSquared(statistic, freedom, p)
 
 
 def least_p_below(tree: Tree, p: Floats) -> Floats:

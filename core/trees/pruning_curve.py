@@ -11,13 +11,14 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.dataset import Dataset
 from core.evaluation.splits import fold_of_each_row
-from core.progress import listening, report
+from core.stages import stage
 from core.trees.growth import grow
 from core.trees.pruning import ChiSquared, Tally, least_p_below
 from core.trees.settings import TreeSettings
 from core.trees.tree import Tree
 
 FOLDS = 5
+DOING = "Cross-validating the pruning levels"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +39,14 @@ class PruningCurve:
 def pruning_curve(data: Dataset, settings: TreeSettings) -> PruningCurve:
     folds = min(FOLDS, len(data))
     fold = fold_of_each_row(data.labels, folds, settings.seed)
-    tree, p = _grown(data, settings)
+    with stage(0, 1 + folds, DOING):
+        tree, p = _grown(data, settings)
     steps = np.unique(p[tree.is_split & (p < 1)])
     levels = _levels_between(steps)
     right = np.zeros(len(levels))
     for held_out in range(folds):
-        report(held_out / folds, "Cross-validating the pruning levels")
-        fold_tree, fold_p = _grown(data.take(fold != held_out), settings)
+        with stage(1 + held_out, 1 + folds, DOING):
+            fold_tree, fold_p = _grown(data.take(fold != held_out), settings)
         right += _right(fold_tree, fold_p, data.take(fold == held_out), levels)
     splits = _total_where_kept(tree, p, np.ones(len(tree), dtype=np.int64), levels)
     training = _right(tree, p, data, levels)
@@ -52,8 +54,7 @@ def pruning_curve(data: Dataset, settings: TreeSettings) -> PruningCurve:
 
 
 def _grown(data: Dataset, settings: TreeSettings) -> tuple[Tree, Floats]:
-    with listening(None):
-        tree = grow(data, settings, data.majority).tree
+    tree = grow(data, settings, data.majority).tree
     return tree, least_p_below(tree, ChiSquared.of(tree).p)
 
 

@@ -16,7 +16,7 @@ from core.trees.scans import Best, Scanner
 from core.trees.settings import TreeSettings
 
 FEW = 32  # distinct values, up to which a table is quicker than sorting
-BLOCK = 100_000  # cells scanned at a time
+BLOCK = 2**17  # cells scanned at a time
 
 Scan = Callable[[Scanner, Ints, int], Best]
 
@@ -73,15 +73,17 @@ class Search:
         scores = np.where(fall > TIE / 100, fall, 0) / self._divisors(level, size_terms)
         return Candidates(np.where(np.isinf(after), -np.inf, scores), cuts, tried)
 
-    def thresholds(self, level: Level, columns: Ints, cuts: Ints) -> Floats:
-        """Each node's midpoint between the cut and its rows' next number; 0 for a category."""
-        low, high = np.zeros(len(level)), np.full(len(level), np.inf)
+    def thresholds(self, level: Level, columns: Ints, cuts: Ints, cells: Floats) -> Floats:
+        """Each node's midpoint between the cut and its rows' next number; 0 for a category.
+
+        `cells` has each row's cell in its node's column.
+        """
         on_number = (columns >= 0) & self.data.schema.is_numeric[columns]
+        low, high = np.zeros(len(level)), np.full(len(level), np.inf)
         if not on_number.any():
             return low
         pairs = zip(columns[on_number].tolist(), cuts[on_number].tolist(), strict=True)
         low[on_number] = [self.distinct[column][cut] for column, cut in pairs]
-        cells = self.data.cells[level.rows, columns[level.node]]
         np.minimum.at(high, level.node, np.where(cells > low[level.node], cells, np.inf))
         middle = low / 2 + high / 2  # the sum could overflow
         # Neighbouring floats have nothing between them.
@@ -106,7 +108,7 @@ class Search:
         alike: dict[Scan, dict[int, Ints]] = defaultdict(dict)
         for column, feature in enumerate(self.data.schema.features):
             cells = self.data.cells[:, column]
-            distinct, codes = _ranked(cells) if feature.is_numeric else _renumbered(cells)
+            distinct, codes = _ranked(cells.copy()) if feature.is_numeric else _renumbered(cells)
             self.distinct.append(distinct)
             if len(distinct) > 1:
                 scan = _scan_for(feature.is_numeric, len(distinct), has_gaps=codes.min() < 0)
@@ -132,12 +134,15 @@ def _scan_for(is_numeric: bool, distinct: int, has_gaps: bool) -> Scan:
 
 def _ranked(numbers: Floats) -> tuple[Floats, Ints]:
     """The distinct numbers, and each row's place among them, or -1 for a missing one."""
+    if numbers.min() >= 0 and numbers.max() < len(numbers) and (numbers == np.floor(numbers)).all():
+        return _renumbered(numbers)
     distinct, ranks = np.unique(numbers, return_inverse=True)
     return distinct[~np.isnan(distinct)], np.where(np.isnan(distinct)[ranks], -1, ranks)
 
 
-def _renumbered(values: Floats) -> tuple[Floats, Ints]:
-    """The same for a category's codes, without sorting."""
-    codes = values.astype(np.int64)
+def _renumbered(cells: Floats) -> tuple[Floats, Ints]:
+    """The same without sorting, for small whole numbers such as a category's codes."""
+    codes = cells.astype(np.int64)
     occurs = np.bincount(codes) > 0
-    return np.flatnonzero(occurs).astype(np.float64), (np.cumsum(occurs) - 1)[codes]
+    places = codes if occurs.all() else (np.cumsum(occurs) - 1)[codes]
+    return np.flatnonzero(occurs).astype(np.float64), places

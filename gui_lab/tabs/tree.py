@@ -25,7 +25,7 @@ from gui_lab.views.tree.panel import TreePanel
 from gui_lab.views.tree.pruning import SignificancePanel
 from gui_lab.workspace import Workspace
 
-QUICK_ROWS = 30_000  # up to which another significance level is applied without a job
+QUICK_ROWS = 150_000  # up to which another significance level is applied without a job
 BEFORE_TRAINING = (
     "Every tree starts as one leaf, which predicts the majority.\n"
     "Press Train for the whole tree, or Play to watch it grow split by split."

@@ -5,7 +5,8 @@ import sys
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
+from timeit import repeat
 
 import numpy as np
 from PySide6.QtCore import QEvent, QThread
@@ -15,7 +16,7 @@ from sklearn.tree import DecisionTreeClassifier
 from core.dataset import Dataset, Feature, Schema
 from core.evaluation.splits import Holdout
 from core.export.trees import TREE_FORMATS
-from core.readers.reading import Layout, Reading
+from core.readers.reading import Reading
 from core.readers.writers import csv_bytes
 from core.sources import Source, open_source
 from core.trees.learner import fit
@@ -57,7 +58,7 @@ def numbers(rows):
 
 
 def race(what, data, lead):
-    """scikit-learn is handed its one-hot float32 matrix for free."""
+    """In CPU time, both on one thread. scikit-learn gets its one-hot float32 matrix for free."""
     columns = [
         data.cells[:, [place]] == np.arange(count) if count else data.cells[:, [place]]
         for place, count in enumerate(data.schema.value_counts)
@@ -65,7 +66,10 @@ def race(what, data, lead):
     matrix = np.hstack(columns).astype(np.float32)
     peer = partial(DecisionTreeClassifier(criterion="entropy").fit, matrix, data.labels)
     repeats = 1 if len(data) > 50_000 else 3 if len(data) > 10_000 else 9
-    ours, theirs = best_seconds(partial(fit, data, DEFAULT), repeats), best_seconds(peer, repeats)
+    works = (partial(fit, data, DEFAULT), peer)
+    ours, theirs = (
+        min(repeat(work, timer=process_time, repeat=repeats, number=1)) for work in works
+    )
     return raced(f"Grow: {what}", ours, "scikit-learn", theirs, lead)
 
 
@@ -156,7 +160,7 @@ def tab_rows(size):
     tab = TreeTab(workspace)
     tab.resize(1280, 720)
     tab.show()
-    source = workspace.add(Source("made", Reading(numbers(size), Layout()), holdout=Holdout(0.8)))
+    source = workspace.add(Source("made", Reading(numbers(size)), holdout=Holdout(0.8)))
 
     def waiting(act):
         def work():
