@@ -1,7 +1,7 @@
 """How good a tree is: a measure of its predictions, less a penalty for its size."""
 
 from collections.abc import Sequence
-from math import cbrt
+from math import cbrt, log2
 
 import numpy as np
 
@@ -12,11 +12,13 @@ from core.evolution.space import Region, Space
 
 
 def difficulty(space: Space) -> float:
-    """The cube root of the mistakes left by three levels of top-down growth, and at least 1.
+    """The cube root of the mistakes that a small top-down tree makes, and at least 1.
 
-    The more mistakes there are, the more of them a useless split can mend by luck.
+    The more mistakes there are, the more of them a useless split can mend by luck. The tree has
+    three levels for each doubling of the classes.
     """
-    quick = grown(space.root, Region.best_question, 3, 0)
+    levels = 3 * int(log2(len(space.bits.classes)))
+    quick = grown(space.root, Region.best_question, levels, 0)
     return cbrt(max(1, quick.errors))
 
 

@@ -17,7 +17,7 @@ DOING = "Growing the first trees"
 def founders(
     space: Space, fitness: Fitness, settings: EvolutionSettings, rng: Random
 ) -> list[Node]:
-    """Small random trees; with greedy help, two full top-down trees and small, varied ones."""
+    """Small random trees; with greedy help, full top-down trees and small, varied ones."""
     if not space.questions:
         return [space.root.leaf] * settings.population
     price = fitness.leaf_penalty if settings.greedy else KEEP_ALL
@@ -42,14 +42,15 @@ def founders(
 
 
 def _top_down(space: Space, fitness: Fitness, max_leaves: int) -> Iterator[Node]:
-    """The tree that gain grows, pruned as if no test were new, and as if every test were."""
+    """The tree that gain grows, pruned ever harder: as if no test were new, up to every one."""
 
     def by_gain(region: Region) -> int | None:
         report(0, DOING)
         return region.best_question()
 
     tree = grown(space.root, by_gain, MOST_DEPTH, fitness.leaf_penalty)
-    for price in (fitness.leaf_penalty, fitness.leaf_penalty + fitness.test_penalty):
+    for share_new in (0, 0.1, 0.3, 1):
+        price = fitness.leaf_penalty + share_new * fitness.test_penalty
         while True:
             tree = fitted(tree.question, tree.children, space.root, MOST_DEPTH, price)
             if tree.leaves <= max_leaves:

@@ -122,7 +122,7 @@ class EvolutionSettings(Settings):
         True,
         "Scale penalties",
         "Let the penalties follow the data: multiply them by the cube root of the mistakes "
-        "that a three-level top-down tree makes.",
+        "that a small top-down tree makes.",
     )
     max_leaves: int = _more(2_000, "Most leaves", "No tree grows larger.", least=2, most=10_000)
     patience: int | None = _more(

@@ -14,7 +14,7 @@ from core.evolution.rows import RowBits
 from core.evolution.settings import EvolutionSettings
 from core.trees.tree import LEAF, Tree
 
-MEMORY_BYTES = 48 * 2**20
+MEMORY_BYTES = 160 * 2**20
 MOST_REGIONS = 80_000
 
 
@@ -65,7 +65,7 @@ class Space:
         self.questions = list_questions(data, self.bits, settings)
         self.root = Region(self, self.bits.everything)
         self._regions: dict[int, Region] = {}
-        self._room = min(MOST_REGIONS, MEMORY_BYTES // (16 * self.bits.words))
+        self._room = min(MOST_REGIONS, MEMORY_BYTES // (9 * self.bits.words))
         self._parts_made = 0
 
     @cached_property
