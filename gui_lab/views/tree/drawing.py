@@ -189,7 +189,7 @@ class Drawing:
         labels = np.column_stack(
             [label_widths, [len(lines) * edge.height for lines in self.labels]]
         )
-        labels += (2 * PADDING if self.look.sideways else 2, 4)
+        labels += (2 * PADDING, 4)
         labels[0] = 0
         return boxes, labels
 

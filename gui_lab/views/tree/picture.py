@@ -13,6 +13,7 @@ from gui_lab.views.tree.drawing import Drawing, Look, Marked
 from gui_lab.views.tree.painting import Artist, Emphasis, Legend
 
 MARGIN = 8
+PAGE = np.array([800.0, 600.0])
 TOO_SMALL = 0.15  # the scale at which a huge tree's words are specks in an image
 
 
@@ -26,7 +27,7 @@ class TreePicture:
 
     @cached_property
     def drawing(self) -> Drawing:
-        return Drawing(self._marked, self._folded, self._look)
+        return Drawing(self._marked, self._folded, self._look, room=PAGE)
 
     @cached_property
     def _legend(self) -> Legend:
