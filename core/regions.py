@@ -57,7 +57,8 @@ def decision_regions(
 def _predicted(model: Model, cells: Floats) -> Ints:
     """Along a categorical axis whole runs of places are the same row, which is asked about once."""
     is_new = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
-    return model.predict(Dataset.of(model.schema, cells[is_new]))[np.cumsum(is_new) - 1]
+    predicted = model.predict(Dataset.of(model.schema, cells[is_new]))
+    return predicted.repeat(np.diff(np.flatnonzero(is_new), append=len(cells)))
 
 
 def _doubled(grid: NDArray[Any]) -> NDArray[Any]:

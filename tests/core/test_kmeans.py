@@ -7,6 +7,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from core.dataset import Dataset, Feature, Schema
 from core.errors import LabError
+from core.kmeans.cells import cell
 from core.kmeans.learner import KMeansSettings, fit, fit_with_steps
 from core.kmeans.lloyd import Lloyd
 from core.kmeans.margins import Margins
@@ -122,3 +123,28 @@ def test_one_row_makes_one_cluster_with_no_silhouette():
 def test_impossible_requests_are_refused(data, message):
     with pytest.raises(LabError, match=message):
         fit(data, KMeansSettings())
+
+
+def test_centroids_given_by_hand_are_in_the_files_units():
+    data = table("ppqq", x=[0, 2, 100, 104], y=[5, 5, 7, 7])
+    model, steps = fit_with_steps(data, KMeansSettings(start="hand", centroids="90, 6; 0,6"))
+    assert model.scaling.restore(steps[0].centroids) == pytest.approx(np.array([[90, 6], [0, 6]]))
+    assert model.centroids == pytest.approx(np.array([[102, 7], [1, 5]]))
+
+
+@pytest.mark.parametrize("text", ["1,2;3", "1,x", "1,nan", "1,2,3"])
+def test_a_bad_centroid_is_named(text):
+    with pytest.raises(LabError, match="must be 2 numbers with commas between them, for x and y"):
+        fit(table("pq", x=[0, 1], y=[0, 1]), KMeansSettings(start="hand", centroids=text))
+
+
+@given(st.integers(0, 999))
+def test_cells_tile_the_box_and_hold_only_their_nearest_places(seed):
+    centroids = np.random.default_rng(seed).uniform(-0.5, 1.5, (6, 2))
+    box, areas = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]]), []
+    for own in range(6):
+        x, y = (corners := cell(centroids, own, box)).T
+        distances = np.linalg.norm(corners[:, None] - centroids, axis=2)
+        assert distances[:, own] == pytest.approx(distances.min(axis=1))
+        areas.append((x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2)
+    assert sum(areas) == pytest.approx(1)
