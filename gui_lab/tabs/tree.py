@@ -165,7 +165,7 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
         self.trees.show_tree(marked, changed, keep_view=True)
         self.case.show_tree(marked.in_use)
         self.playback.caption.setText(story.caption(moment))
-        if self.trees.is_idle and not self.timeline.is_playing:
+        if self.trees.is_idle and (self.trees.explains_quickly or not self.timeline.is_playing):
             self.trees.explain_node(changed[0] if changed else 0)
 
     def facts(self) -> list[str]:

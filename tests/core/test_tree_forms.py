@@ -1,7 +1,10 @@
 """A tree in words, in sums, in outline and on the page."""
 
+import shutil
+import subprocess
 from dataclasses import replace
 from itertools import pairwise
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -194,3 +197,13 @@ def test_a_cut_off_array_is_refused(field):
     tree = grown(weather())
     with pytest.raises(LabError):
         replace(tree, **{field: getattr(tree, field)[:-1]}).check()
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+def test_graphviz_draws_users_text_letter_for_letter():
+    names = ["R&D &lt;", 'say "hi"', "\\input{x} \\N", "<=50K", "<b>é</b>"]
+    dot = tree_as_dot(grown(table(names[3:], **{names[0]: names[1:3]})))
+    svg = subprocess.run(
+        ["dot", "-Tsvg"], input=dot.encode(), capture_output=True, check=True
+    ).stdout
+    assert set(names) <= {each.text for each in ElementTree.fromstring(svg).iterfind(".//{*}text")}

@@ -1,11 +1,14 @@
 """The Decision tree tab, through the window."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QApplication, QLabel, QMenu
 
+from core.trees.pinned import Pinned
 from core.trees.pruning import ChiSquared
 from gui_lab.tabs import tree as tree_tab
 from gui_lab.views.pictures import picture_bytes
@@ -235,3 +238,16 @@ def test_the_live_example_shows_the_product_failing(lab, tab, qtbot):
     for _ in range(tab.example.slider.maximum()):
         qtbot.keyClick(tab.example.slider, Key.Key_Right)
         assert choices() == ["poor", "good", "good"]
+
+
+def test_a_guest_takes_the_pinned_trees_place_even_with_a_split_that_no_row_reaches(lab, tab):
+    tree = lab.train().model.tree
+    lab.click(tab.trees.pin)
+    counts = np.where((np.arange(len(tree)) == 0)[:, None], tree.counts, 0)
+    tab.trees.show_guest(Pinned("Parent", "", replace(tree, counts=counts)), highlighted=[1])
+    other = tab.trees.other
+    assert other.caption.text().startswith("Parent") and other.canvas.emphasis.ringed[1]
+    click_node(lab, 1, other)
+    assert "No training row gets here" in inspector_text(tab)
+    tab.trees.show_guest(None)
+    assert other.marked.tree is tree and other.caption.text().startswith("Pinned")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from core.export.tables import Table
@@ -123,8 +123,7 @@ class ScoreBars(QWidget):
         return self.fontMetrics().height() + 1
 
     def _name_room(self) -> int:
-        metrics: QFontMetrics = self.fontMetrics()
-        return max(map(metrics.horizontalAdvance, self.names), default=0) + 4
+        return max(map(self.fontMetrics().horizontalAdvance, self.names), default=0) + 4
 
     def _whole_width(self) -> int:
         return self._name_room() + 320

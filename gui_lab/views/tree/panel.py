@@ -69,6 +69,10 @@ class TreePanel(TreePair):
         nodes = (self.main.selected, self.other.selected)
         return nodes == (None, None) and self._case is None and not len(self._selection.rows)
 
+    @property
+    def explains_quickly(self) -> bool:
+        return self._rows is None or self._rows.cells.size <= QUICK_CELLS
+
     def show_data(self, rows: Dataset, training_count: int) -> None:
         """The training rows, and then the test rows."""
         self._rows, self._training_count = rows, training_count
@@ -140,7 +144,8 @@ class TreePanel(TreePair):
             escape(self.remark(node)) if is_main else "",
         )
         self._inspector.explain(accounts.node_title(marked, node), html)
-        if len(nodes) == 1 and (tree.is_split[node] or np.count_nonzero(tree.counts[node]) > 1):
+        classes = np.count_nonzero(tree.counts[node])
+        if len(nodes) == 1 and classes >= (1 if tree.is_split[node] else 2):
             self._weigh_columns(tree, node, is_main)
         else:
             self.details.hide()
@@ -173,7 +178,7 @@ class TreePanel(TreePair):
             if self._explained is asked:
                 self.details.show_candidates(found)
 
-        if data.cells.size <= QUICK_CELLS:
+        if self.explains_quickly:
             show(work())
         else:
             self._start_job("candidates", work, show)

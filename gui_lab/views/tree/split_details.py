@@ -38,6 +38,7 @@ class SplitDetails(QWidget):
         self.what_if = menu_button("What if", "Try another split here, or none.", self.fill_what_if)
         self.ties, self.working = _rich_label(), _rich_label()
         self._chosen, self._is_editable = NO_COLUMN, False
+        self._names: Sequence[str] = ()
         top = row(self.heading, STRETCH, self.every_column, self.what_if)
         self.setLayout(column(top, self.bars, self.ties, self.working, spacing=4))
         self.bars.column_wanted.connect(self._force)
