@@ -53,6 +53,7 @@ def with_letters(
 
 def _with_classes(schema: Schema, names: Sequence[str]) -> Schema:
     for name in set(names) - set(schema.classes):
+        require(name, "The image needs a class. Type one word for it.")
         require(
             name.split() == [name] and "." not in name and name != "?",
             f"A class of images is saved as one word without a dot, so {name!r} will not do.",

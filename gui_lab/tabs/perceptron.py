@@ -215,8 +215,8 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
             self._point_at(np.flatnonzero(self.result.train.is_wrong), WRONG)
 
     def _show_clashes(self) -> None:
-        if self.presenter.training:
-            self._point_at(np.concatenate(self.presenter.training.clashes), CLASHES)
+        if self.presenter.training and (clashes := self.presenter.training.clashes):
+            self._point_at(np.concatenate(clashes), CLASHES)
 
     def _point_at(self, rows: Ints, subset: str) -> None:
         self.timeline.skip_to_end()

@@ -203,6 +203,10 @@ def test_three_classes_that_cannot_be_parted(lab, tab, tmp_path):
     assert (
         tab.views.map.totals == result.model.features.onto_pixels(result.model.weights[2])
     ).all()
+    lab.choose(tab.stride, "mistake")
+    for _ in range(3):
+        lab.click(tab.playback.back)
+        assert (shown := tab.presenter.moment.example) is None or shown.signs[tab.views.shown_unit]
     assert b"&lt;b&gt;a" in picture_bytes(tab.picture(), ".svg")
 
 
@@ -237,3 +241,13 @@ def test_users_text_stays_text(lab, tab):
     schema = tab.rows.schema
     assert all(name in plain(tab.views.sums.parent().key.text()) for name in schema.classes)
     assert schema.classes[tab.rows.labels[0]] in inspected(tab)
+
+
+def test_the_data_can_change_under_the_pointer(lab, tab):
+    lab.train()
+    grid = tab.views.grid
+    grid.setFocus()
+    lab.qtbot.mouseMove(grid, pixel(grid, 3, 3))
+    lab.wait_until(lambda: inspected(tab).startswith("Pixel (3,3)"))
+    lab.choose_data("hepatitis")
+    assert inspected(tab).startswith("32 features and the dummy")

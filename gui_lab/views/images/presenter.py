@@ -48,12 +48,14 @@ class Presenter(QObject):
     def show_data(self, rows: Dataset, training_count: int) -> None:
         if rows is not getattr(self, "rows", None):
             self.row, self._pixel = 0, None
-        self.rows, self._training_count, self.model = rows, training_count, None
+        self.rows, self._training_count = rows, training_count
+        # Hiding a view makes the pointer leave it, which redraws: nothing old may remain by then.
+        self.training = self.moment = self.model = self.drawing = None
         self.stage.show_data(rows, training_count)
 
     def show_training(self, training: Training | None) -> None:
         """Its features, with the first weights. None if the data cannot be learned."""
-        self.training = training
+        self.training, self.moment = training, None
         if training and not 0 < self.feature < len(training.features):
             values = training.features.of(training.train.take(slice(1)))[0]
             self.chosen_feature.rows = 1 + values[1:].argmax(keepdims=True)  # one that fires
@@ -62,6 +64,8 @@ class Presenter(QObject):
 
     def show_moment(self, moment: Moment | None, has_begun: bool = True) -> None:
         self.moment, self._has_begun = moment, has_begun
+        if moment and (shown := moment.example) and shown.signs.any():
+            self.stage.turn_to_one_of(np.flatnonzero(shown.signs).tolist())
         self.show_marks()
         self.show_example()
 
@@ -75,7 +79,7 @@ class Presenter(QObject):
 
     def show_marks(self) -> None:
         if self.rows.schema.image_shape:
-            wants_clashes = self.training and self.stage.images.shown == CLASHES
+            wants_clashes = self.stage.images.shown == CLASHES
             clashes = self.training.clashes if self.training and wants_clashes else []
             self.stage.images.show_predictions(self._predictions(), clashes)
 

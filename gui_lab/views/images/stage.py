@@ -80,6 +80,10 @@ class Stage(QSplitter):
     def shown_unit(self) -> int:
         return max(0, self.unit.currentIndex())
 
+    def turn_to_one_of(self, units: list[int]) -> None:
+        if self.shown_unit not in units:
+            self.unit.setCurrentIndex(units[0])
+
     def show_image(self, name: str, image: Bools, is_drawing: bool) -> None:
         self.grid.show_image(image, is_drawing)
         self.grid.show_feature([])
