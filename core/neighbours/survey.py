@@ -1,5 +1,6 @@
 """Predictions for many values of k from one search each: in folds, left out, and on test rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,6 +18,10 @@ NeighbourResult = Result[NeighbourSettings, NeighbourModel]
 DOING = "Trying each k"
 
 
+def mean_accuracy(scores: Sequence[Ratio]) -> float:
+    return sum(right / rows for right, rows in scores) / len(scores)
+
+
 def surveyed_ks(rows: int) -> range:
     return range(1, min(rows, 50 if rows <= 2000 else 25) + 1)
 
@@ -27,29 +32,30 @@ class Survey:
 
     settings: NeighbourSettings
     ks: tuple[int, ...]
-    labels: Ints  # of the training rows
-    fold: Ints  # in which each of them is held out
+    fold: Ints  # in which each training row is held out
     in_folds: Predictions
     left_out: Predictions
     on_test: Predictions | None
+    right: Ints  # (values of k, folds): how many held-out rows are predicted rightly
 
     @property
     def folds(self) -> int:
-        return int(self.fold.max()) + 1
+        return len(self.sizes)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.fold)
 
     def covers(self, settings: NeighbourSettings) -> bool:
         return settings.k in self.ks and settings == self.settings.but(k=settings.k)
 
     def fold_scores(self, k: int) -> list[Ratio]:
-        is_right = self.in_folds[self.ks.index(k)] == self.labels
-        right = np.bincount(self.fold[is_right], minlength=self.folds)
-        return list(map(Ratio, right.tolist(), np.bincount(self.fold).tolist()))
+        return list(map(Ratio, self.right[self.ks.index(k)].tolist(), self.sizes.tolist()))
 
     @cached_property
     def accuracies(self) -> Floats:
         """For each k, the mean of the folds' accuracies."""
-        weights = 1 / np.bincount(self.fold)[self.fold] / self.folds
-        return np.array([weights[line == self.labels].sum() for line in self.in_folds])
+        return np.array([mean_accuracy(self.fold_scores(k)) for k in self.ks])
 
     def test_accuracies(self, labels: Ints) -> list[float]:
         """For each k; none unless some test rows have a class."""
@@ -90,7 +96,10 @@ def survey(split: Split, settings: NeighbourSettings, folds: int) -> Survey:
             in_folds[:, fold == number] = others.predict_for_each(held_out, ks)
     with stage(2, 3, DOING):
         on_test = None if split.test is None else model.predict_for_each(split.test, ks)
-    return Survey(settings, ks, train.labels, fold, in_folds, left_out, on_test)
+    right = np.array(
+        [np.bincount(fold[line == train.labels], minlength=folds) for line in in_folds]
+    )
+    return Survey(settings, ks, fold, in_folds, left_out, on_test, right)
 
 
 def fold_model(train: Dataset, is_kept: Bools, settings: NeighbourSettings) -> NeighbourModel:

@@ -36,8 +36,6 @@ class ElbowPage(QWidget):
         self.sse.show_values(ks, [trial.sse for trial in trials])
         scored = {trial.k: trial.silhouette for trial in trials if trial.silhouette is not None}
         self.silhouette.show_values([*scored], [*scored.values()])
-        self.silhouette.setXRange(1, max(ks, default=1))
-        self.sse.setXRange(1, max(ks, default=1))
         self.show_k(self._k)
 
     def show_k(self, k: int | None) -> None:

@@ -1,13 +1,13 @@
 """Steps through the folds of a cross-validation, and lists their scores."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
 from core.evaluation.scores import Ratio
 from core.export.tables import Cell, Table
+from core.neighbours.survey import mean_accuracy
 from core.words import percent
 from gui_lab.views.controls import IconButton, described, row, wheel_proof
 from gui_lab.views.table import TableView
@@ -69,7 +69,7 @@ class FoldBar(QWidget):
 
     @property
     def _mean(self) -> str:
-        return percent(fmean(score.part / score.whole for score in self._scores))
+        return percent(mean_accuracy(self._scores))
 
     def _choose(self, place: QModelIndex) -> None:
         self.go_to(place.row())

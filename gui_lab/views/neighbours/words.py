@@ -28,7 +28,9 @@ def vote_html(
         verdict += f": {_coloured('right', theme.colours.good)}."
     elif actual != NO_CLASS:
         verdict += f": {_coloured('wrong', theme.colours.bad)}, it is {tags[actual]}."
-    votes = ", ".join(f"{tags[code]}&nbsp;{total:.4g}" for code, total in why.tally.items())
+    votes = ", ".join(
+        f"{total:.4g}&nbsp;for&nbsp;{tags[code]}" for code, total in why.tally.items()
+    )
     ties = [_coloured(tie, theme.colours.warning) for tie in _ties(why, name)]
     lines = "<br>".join([verdict, f"Votes: {votes}", *ties])
     table = html_table(_neighbour_table(why, model, name))

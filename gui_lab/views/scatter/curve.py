@@ -1,7 +1,7 @@
 """A small curve with one of its points marked. A click or a drag chooses another."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import floor, log10
 
 import numpy as np
 import pyqtgraph as pg
@@ -24,13 +24,13 @@ class ChoiceCurve(Plot):
         self.setMouseEnabled(False, False)
         self.setMinimumHeight(130)
         self.plotItem.layout.setContentsMargins(4, 6, 8, 2)
-        self.getAxis("left").setStyle(maxTickLevel=0)
         self.xs: Sequence[float] = ()
         self.line, self.second_line = self.plot(), self.plot()
         self.mark = pg.InfiniteLine()
         self.addItem(self.mark, ignoreBounds=True)
         self.mark.hide()
         self.restyle()
+        self.show_values((), ())
 
     def restyle(self) -> None:
         colours = theme.colours
@@ -49,11 +49,17 @@ class ChoiceCurve(Plot):
             np.array(xs, float), np.array(ys, float), symbol="o" if len(xs) <= MOST_DOTS else None
         )
         self.second_line.setData(np.array(xs[: len(second)], float), np.array(second, float))
-        span = max(xs, default=1)
-        step = 1 if span <= 10 else 5 * ceil(span / 25)
-        self.getAxis("bottom").setTickSpacing(levels=[(step, 0)])
+        low, high = min([*ys, *second], default=0), max([*ys, *second], default=0)
+        height = high - low if high - low > 1e-9 * abs(high) else abs(high) / 10 or 1
+        across = max(1, _round_step(max(xs, default=1) / (10 if len(xs) <= 10 else 7)))
+        self.getAxis("bottom").setTickSpacing(levels=[(across, 0)])
+        self.getAxis("left").setTickSpacing(levels=[(_round_step(height / 5), 0)])
         self.getAxis("left").setStyle(showValues=len(xs) > 0)
-        self.enableAutoRange()
+        self.setXRange(1, max([2, *xs]), padding=0.05)
+        self.setYRange((low + high - height) / 2, (low + high + height) / 2, padding=0.1)
+
+    def show_everything(self) -> None:
+        """It always does, since it cannot be zoomed."""
 
     def show_mark(self, x: float | None) -> None:
         self.mark.setVisible(x is not None and len(self.xs) > 0)
@@ -66,3 +72,9 @@ class ChoiceCurve(Plot):
         if event.buttons() & Qt.MouseButton.LeftButton and len(self.xs):
             x = self.getViewBox().mapSceneToView(event.position()).x()
             self.chosen.emit(min(self.xs, key=lambda each: abs(each - x)))
+
+
+def _round_step(least: float) -> float:
+    """The next of 1, 2, 5, 10, 20 and so on."""
+    unit = 10.0 ** floor(log10(least))
+    return next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)
