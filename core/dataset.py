@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -92,6 +92,12 @@ class Dataset:
         schema = Schema(pixels, "class" if classes else None, tuple(classes), (height, width))
         return cls.of(schema, images.reshape(count, height * width), labels)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """On the way to a worker, images take a bit for each pixel and not eight bytes."""
+        if self.schema.image_shape is None:
+            return Dataset, (self.schema, self.cells, self.labels, self.row_numbers)
+        return _from_bits, (self.schema, np.packbits(self.images), self.labels, self.row_numbers)
+
     def __len__(self) -> int:
         return len(self.labels)
 
@@ -156,3 +162,9 @@ class Dataset:
         if schema.image_shape:
             height, width = schema.image_shape
             require(height > 0 and height * width == len(schema.features), "its images are cut")
+
+
+def _from_bits(schema: Schema, bits: Any, labels: Ints, row_numbers: Ints) -> Dataset:
+    shape = len(labels), len(schema.features)
+    pixels = np.unpackbits(bits, count=shape[0] * shape[1]).reshape(shape)
+    return Dataset(schema, pixels.astype(np.float64), labels, row_numbers)

@@ -28,6 +28,11 @@ class Model(ABC):
         return self.predict(train)
 
     @property
+    def is_edited(self) -> bool:
+        """Whether the user has changed it by hand, so that no command can make it again."""
+        return False
+
+    @property
     @abstractmethod
     def size(self) -> int: ...
 

@@ -18,7 +18,10 @@ def listed(names: Sequence[str], most: int = 6) -> str:
 
 
 def percent(share: float | None) -> str:
-    return UNDEFINED if share is None else f"{share:.1%}"
+    """Only all is 100.0% and only none is 0.0%, so that a lone mistake is never rounded away."""
+    if share is None:
+        return UNDEFINED
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
 
 
 def fraction(part: int, whole: int) -> str:

@@ -137,5 +137,6 @@ def _style_sheet(colours: Colours, points: float) -> str:
         f"{name}_tint": mixed(colours.paper, getattr(colours, name), 0.12).name()
         for name in ("accent", "warning", "bad")
     }
+    tints["edge"] = mixed(colours.line, colours.muted, 0.4).name()
     template = Template(resource_file("styles", "window.qss").read_text(encoding="utf-8"))
     return template.substitute(asdict(colours), **tints, large=f"{points * 1.2:.1f}pt")

@@ -68,7 +68,10 @@ class Workspace(QObject):
 
     def open(self, source: Source) -> Source:
         """Show a source in the current tab, adding it if it is new."""
-        if self.sources.get(source.name) is not source:
+        kept = self.sources.get(source.name)
+        if kept and kept.sample == source.sample == source.name and kept.split.equals(source.split):
+            source = kept
+        elif kept is not source:
             source = self.add(source)
         self.latest = source.name
         self.source_opened.emit(source)

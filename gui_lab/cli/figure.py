@@ -11,7 +11,7 @@ from gui_lab.cli.display import prepare_for_figures
 
 def draw_figure(learner: Learner, source: Source, result: Result[Any, Any], path: Path) -> None:
     prepare_for_figures()
-    from PySide6.QtCore import Qt
+    from PySide6.QtCore import QLoggingCategory, Qt
 
     from gui_lab.app import application
     from gui_lab.tabs.catalogue import tab_class
@@ -23,6 +23,8 @@ def draw_figure(learner: Learner, source: Source, result: Result[Any, Any], path
     workspace.add(source)
     tab = tab_class(learner.name)(workspace)
     assert isinstance(tab, LearnerTab)
+    # The offscreen platform remarks on every window that it lacks a window manager.
+    QLoggingCategory.setFilterRules("default.warning=false")
     tab.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     tab.resize(1500, 800)
     tab.show()

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QScrollArea, QSplitter, QTabWidget, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QSplitter, QTabWidget, QWidget
 
 from core.sources import Source
 from gui_lab.jobs.protocol import Failure
 from gui_lab.jobs.runner import Job, ignore
 from gui_lab.theme import theme
-from gui_lab.views.controls import STRETCH, column, menu_button, panel, row
+from gui_lab.views.controls import STRETCH, button, column, menu_button, panel, row
 from gui_lab.views.messages import Messages, ProgressStrip
 from gui_lab.views.panels import Headline, HelpPage, Inspector
 from gui_lab.views.pictures import Picture, add_picture_actions
@@ -88,6 +89,17 @@ class Tab(QWidget):
         self.begin()
 
     # What a tab may use
+
+    def main_button(self, text: str, tip: str, act: Callable[[], object]) -> QPushButton:
+        """The tab's one prominent button, which Ctrl+Enter presses from anywhere in the tab."""
+        main = button(text, f"{tip} (Ctrl+Enter).", act, "primary")
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            shortcut = QShortcut(QKeySequence(keys), self)
+            shortcut.activated.connect(
+                main.setFocus
+            )  # which commits a field that is being typed in
+            shortcut.activated.connect(main.click)
+        return main
 
     def add_details(self, page: QWidget, title: str) -> None:
         self.details.insertTab(self.details.count() - 1, page, title)

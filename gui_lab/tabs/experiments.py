@@ -7,8 +7,8 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, QUrl
-from PySide6.QtGui import QDesktopServices, QKeyEvent
+from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
 from core.errors import LabError
@@ -51,9 +51,7 @@ class ExperimentsTab(Tab):
         self.form, self.results = PlanForm(workspace), ResultsView()
         self.history = History(self.results.history)
         self.verdicts, self.runs, self.classes = VerdictPage(), RunPage(), ClassPage()
-        self.run_button = button(
-            "Run", "Run this plan on all cores (Ctrl+Enter).", self.run, "primary"
-        )
+        self.run_button = self.main_button("Run", "Run this plan on all cores", self.run)
         self.report_button = button("Report…", "Write these results up.", self._report_shown)
         self.study_buttons = {
             name: button(name, recipe.about, partial(self.run_study, name))
@@ -131,13 +129,6 @@ class ExperimentsTab(Tab):
         self.form.show_draft(replace(state.draft, sources=names))
         self.history.reset(state.studies, state.shown)
         self._show_another()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.run()
-        else:
-            super().keyPressEvent(event)
 
     # Running
 

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu
 
@@ -20,7 +19,6 @@ from core.learners import Learner
 from core.sources import Source
 from gui_lab.tabs.run_actions import RunActions
 from gui_lab.tabs.source import SourceTab
-from gui_lab.views.controls import button
 from gui_lab.views.playback import PlaybackBar
 from gui_lab.views.rows import RowsPanel
 from gui_lab.views.scores import ScoresPanel
@@ -65,9 +63,7 @@ class LearnerTab(SourceTab, Generic[S, M, T]):
         self.run_settings: S | None = None  # of the result, or of the run under way
         self.timeline: Timeline[T] = Timeline(self)
         self.form: SettingsForm[S] = SettingsForm(self.learner.settings())  # type: ignore[arg-type]
-        self.train_button = button(
-            "Train", "Train with these settings (Ctrl+Enter).", self.train, "primary"
-        )
+        self.train_button = self.main_button("Train", "Train with these settings", self.train)
         self.playback = PlaybackBar(self.timeline)
         self.scores, self.rows_panel = ScoresPanel(self.selection), RowsPanel(self.selection)
         self.run_actions = RunActions(self, self.learner, self.form)
@@ -233,6 +229,9 @@ class LearnerTab(SourceTab, Generic[S, M, T]):
         data = source.train.dataset
         return not data.schema.image_shape and (data.has_labels or not self.learner.uses_classes)
 
+    def holds_slow_work(self) -> bool:
+        return self.is_running("train") or (self.result is not None and not self.is_quick())
+
     @classmethod
     def state_type(cls) -> Any:
         generic: Any = LearnerState
@@ -254,10 +253,7 @@ class LearnerTab(SourceTab, Generic[S, M, T]):
         self.run_actions.fill_export_menu(menu, self.result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.train()
-        elif not (self.snapshot_type and self.playback.takes_key(event)):
+        if not (self.snapshot_type and self.playback.takes_key(event)):
             super().keyPressEvent(event)
 
     def _show_state(self, state: LearnerState[S, M, T, Any]) -> None:

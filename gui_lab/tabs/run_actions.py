@@ -28,13 +28,14 @@ class RunActions:
     def fill_export_menu(self, menu: QMenu, result: Result[Any, Any] | None) -> None:
         recipe = RunRecipe(self._learner, (result or self._form).settings, self._tab.source)
         add_to_experiments = partial(self._tab.workspace.experiment_wanted.emit, recipe)
+        repeats = not (result and result.model.is_edited)
         menu.addSeparator()
-        add_action(menu, "Copy as a command", partial(self._copy_command, recipe))
+        add_action(menu, "Copy as a command", partial(self._copy_command, recipe), repeats)
         add_action(
             menu, "Save the model…", lambda: self._save_model(result) if result else None, result
         )
         if self._learner.uses_classes:
-            add_action(menu, "Add this run to Experiments", add_to_experiments)
+            add_action(menu, "Add this run to Experiments", add_to_experiments, repeats)
 
     def fill_test_menu(self, menu: QMenu) -> None:
         folds = min(MOST_FOLDS, int(self._tab.source.split.train.class_counts.sum()))

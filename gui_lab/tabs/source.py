@@ -34,6 +34,10 @@ class SourceTab(Tab):
         """Whether to change to a file that was opened in another tab."""
         return True
 
+    def holds_slow_work(self) -> bool:
+        """If so, it stays on its data until the user chooses other data in this very tab."""
+        return False
+
     def begin(self) -> None:
         self.show_source(self._suitable_latest() or self.workspace.source_named(self.first_sample))
 
@@ -58,7 +62,8 @@ class SourceTab(Tab):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self._latest_seen != self.workspace.latest and (latest := self._suitable_latest()):
+        is_news = self._latest_seen != self.workspace.latest and not self.holds_slow_work()
+        if is_news and (latest := self._suitable_latest()):
             self.show_source(latest)
         self._latest_seen = self.workspace.latest
 

@@ -1,6 +1,6 @@
 """The snapshots of a run, and which of them is on screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from time import monotonic
 from typing import Generic, TypeVar
 
@@ -22,6 +22,7 @@ class Timeline(QObject, Generic[T]):
         self.snapshots: list[T] = []
         self.position = 0
         self.speed = 1.0
+        self.weight: Callable[[T], float] = lambda _: 1.0  # how long a snapshot stays on screen
         self.is_growing = False  # more snapshots are on their way
         self._owed = 0.0  # how far playing has got towards the next snapshot
         self._last_frame = 0.0
@@ -98,12 +99,16 @@ class Timeline(QObject, Generic[T]):
             self._follows_end = True
 
     def _advance(self) -> None:
-        now, count = monotonic(), len(self.snapshots)
-        pace = max(SLOWEST_PACE, count / WHOLE_RUN_SECONDS) * self.speed
+        now, weights = monotonic(), [self.weight(snapshot) for snapshot in self.snapshots]
+        pace = max(SLOWEST_PACE, sum(weights) / WHOLE_RUN_SECONDS) * self.speed
         self._owed += (now - self._last_frame) * pace
         self._last_frame = now
-        steps, self._owed = divmod(self._owed, 1)
-        self._show(count if self._follows_end else self.position + int(steps))
+        position, last = self.position, len(weights) - 1
+        while position < last and (self._follows_end or self._owed >= weights[position]):
+            self._owed -= weights[position]
+            position += 1
+        self._owed = 0.0 if position >= last else self._owed  # waiting for the worker earns nothing
+        self._show(position)
         if self.is_at_last and not self.is_growing:
             self._frames.stop()
             self._follows_end = False

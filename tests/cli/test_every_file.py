@@ -74,5 +74,6 @@ def test_every_learner_on_a_file(ml_lab, path):
 def test_a_learner_on_a_degenerate_file(ml_lab, tmp_path, name, case):
     (path := tmp_path / "data.csv").write_text(DEGENERATE[case])
     facts = outcome(ml_lab, name, path, path)
-    if name in ("tree", "knn") and case in SEPARABLE:
+    overflows = name == "knn" and case == "huge"  # no distance can hold it, and the message says so
+    if name in ("tree", "knn") and case in SEPARABLE and not overflows:
         assert facts["test"]["accuracy"] == 1

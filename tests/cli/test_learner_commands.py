@@ -129,7 +129,9 @@ def without_display(*words, **environment):
 )
 def test_a_figure_needs_no_display(name, sample, figure, start, tmp_path):
     run = without_display(name, f"sample:{sample}", "--figure", tmp_path / figure)
-    assert run.returncode == 0 and "Traceback" not in run.stderr, run.stderr
+    assert run.returncode == 0 and all(
+        line.startswith("Note: ") for line in run.stderr.splitlines()
+    ), run.stderr
     content = (tmp_path / figure).read_bytes()
     assert content.startswith(start) and len(content) > 3000
 

@@ -65,3 +65,8 @@ def test_the_positive_class_can_be_changed():
     parts = {"Test": scores_of([0, 0, 1], [0, 1, 1], "ab")}
     assert ["Recall (a)", "1/2 = 50.0%"] in tables.overview(parts).rows
     assert ["Recall (b)", "1/1 = 100.0%"] in tables.overview(parts, positive=1).rows
+
+
+def test_a_lone_mistake_is_never_rounded_away():
+    shown = [str(Ratio(part, 5000)).partition(" = ")[2] for part in (0, 1, 4999, 5000)]
+    assert shown == ["0.0%", "0.1%", "99.9%", "100.0%"]

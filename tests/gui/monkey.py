@@ -24,10 +24,8 @@ from PySide6.QtWidgets import (
 from gui_lab.tabs.catalogue import TABS
 from tests.support import INPUTS
 
-KEYS = [
-    getattr(Qt.Key, f"Key_{name}")
-    for name in ["Space", "Left", "Right", "Up", "Down", "Home", "End", "Escape", "Return", "Delete", "Plus", "Minus"]
-]
+KEY_NAMES = "Space Left Right Up Down Home End Escape Return Delete Plus Minus"
+KEYS = [getattr(Qt.Key, f"Key_{name}") for name in KEY_NAMES.split()]
 TYPED = [
     "",
     "0",

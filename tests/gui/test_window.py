@@ -165,6 +165,15 @@ def test_a_change_reruns_quick_work_and_marks_other_work_as_out_of_date(lab, mon
     assert tab.result.model.size == unpruned.model.size and tab.headline.isEnabled()
 
 
+def test_a_file_opened_elsewhere_does_not_displace_slow_work(lab):
+    tab = start_a_long_run(lab)
+    lab.go_to("Neighbours")
+    lab.will_open(input_file("swap-train.csv"))
+    lab.pick("File", "Open training file")
+    lab.wait_until(lambda: lab.tab.source.name == "swap-train.csv")
+    assert lab.go_to("Evolution").source.name == "monks-1" and tab.is_running("train")
+
+
 def test_a_result_waits_with_its_data(lab):
     tab = lab.go_to("Decision tree")
     result = lab.train()

@@ -42,6 +42,11 @@ def test_a_workspace_opens_whole_without_its_files(lab, tmp_path):
         lab.train()
     lab.go_to("Decision tree")
     lab.open(tmp_path / "markup.csv")
+    for name in MODULES:  # some follow the new file
+        lab.go_to(TABS[name][0])
+        lab.wait()
+        if not lab.tab.result:
+            lab.train()
     before = what_is_shown(lab)
     (tmp_path / "markup.csv").unlink()
     lab.save_and_reopen(tmp_path / "work.mllab")
