@@ -15,6 +15,8 @@ from core.learners import Learner
 from core.trees.model import TreeModel
 from core.words import counted, listed
 
+GREEDY_HELP = "Greedy help is on: the first trees are grown top-down, and gain suggests tests."
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EvolvedTree(TreeModel):
@@ -22,6 +24,7 @@ class EvolvedTree(TreeModel):
     generations: int
     best_generation: int
     trees_scored: int
+    had_greedy_help: bool
 
     @property
     def work(self) -> dict[str, int]:
@@ -30,6 +33,9 @@ class EvolvedTree(TreeModel):
             "generations": self.generations,
             "best generation": self.best_generation,
         }
+
+    def text(self) -> str:
+        return super().text() + f"\n\n{GREEDY_HELP}" * self.had_greedy_help
 
     def summary(self) -> dict[str, Any]:
         work = {name.replace(" ", "_"): count for name, count in self.work.items()}
@@ -64,13 +70,12 @@ def model_of(
         generations=census.generation,
         best_generation=found_in,
         trees_scored=census.trees_scored,
+        had_greedy_help=evolution.settings.greedy,
     )
 
 
 def _notices(evolution: Evolution) -> Iterator[str]:
     settings, data = evolution.settings, evolution.space.data
-    if settings.greedy:
-        yield "Greedy help is on: the first trees are grown top-down, and gain suggests tests."
     if settings.fitness == "recall" and len(evolution.space.bits.classes) == 2:
         yield (
             "One leaf that always says the positive class has perfect recall. "

@@ -70,7 +70,7 @@ class Lineage:
         old, new = _node_at(before, step.path), _node_at(after, step.path)
         rule = " and ".join(map(str, rule_of(before, old)))
         place = f"Where {rule}" if rule else "At the root"
-        return f"{place}, {_described(before, old)} became {_described(after, new)}."
+        return f"{place}: {_described(before, old)} became {_described(after, new)}."
 
     def _tree(self, place: int) -> Tree:
         if place not in self._trees:
@@ -97,6 +97,6 @@ def _node_at(tree: Tree, path: Path) -> int:
 
 def _described(tree: Tree, node: int) -> str:
     if not tree.is_split[node]:
-        return f"a leaf for {class_name(tree, node)}"
+        return f"a leaf for class {class_name(tree, node)}"
     leaves = tree.gathered((~tree.is_split).astype(np.int64))[node]
-    return f"a test on {tree.schema.names[tree.column[node]]} with {leaves:,} leaves below it"
+    return f"a split on {tree.schema.names[tree.column[node]]} with {leaves:,} leaves"

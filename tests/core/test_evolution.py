@@ -378,9 +378,11 @@ def test_values_never_seen_and_missing_numbers():
 def test_notices():
     data = table("pq" * 5, name=[f"n{n}" for n in range(10)], x=[0, 1] * 5)
     settings = EvolutionSettings(**SMALL, fitness="recall", splits="multiway", max_leaves=5)
-    greedy, recall, wide = fit(data, settings).notices[:3]
-    assert "top-down" in greedy and "One leaf" in recall and wide.endswith("each: name.")
-    assert not fit(data, EvolutionSettings.from_preset("textbook", **SMALL)).notices
+    model = fit(data, settings)
+    recall, wide = model.notices[:2]
+    assert "top-down" in model.text() and "One leaf" in recall and wide.endswith("each: name.")
+    plain = fit(data, EvolutionSettings.from_preset("textbook", **SMALL))
+    assert not plain.notices and "top-down" not in plain.text()
 
 
 @given(st.lists(st.integers(-2, 12), max_size=12), st.integers(-2, 12))

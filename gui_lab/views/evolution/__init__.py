@@ -1,0 +1,1 @@
+"""The charts and words of the Evolution tab."""

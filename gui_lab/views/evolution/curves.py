@@ -1,0 +1,195 @@
+"""Fitness, size and diversity against the generation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from core.arrays import Bools, Floats
+from core.evolution.history import PastRun
+from core.evolution.snapshots import Moment
+from core.words import percent, shortened
+from gui_lab.theme import class_colour, faded, theme
+from gui_lab.views.evolution.charts import Chart, pen, round_above
+
+SCRUB = "Click or drag to see the best tree as of any generation."
+SNAP = 5  # pixels within which a click goes to an improvement
+LONGEST_NAME = 48
+PAST_COLOURS = (4, 3, 6, 7, 8)  # class hues unlike those of the live curves
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """An entry for each moment."""
+
+    generation: Floats
+    best: Floats
+    mean: Floats
+    worst: Floats
+    leaves: Floats
+    diversity: Floats
+    record: Floats
+    is_improvement: Bools
+
+    @classmethod
+    def of(cls, moments: Sequence[Moment]) -> "Series":
+        rows = [
+            (c.generation, c.best, c.mean, c.worst, c.mean_leaves, c.diversity, m.champion.fitness)
+            for m in moments
+            for c in (m.census,)
+        ]
+        generation, best, mean, worst, leaves, diversity, record = np.reshape(rows, (-1, 7)).T
+        is_improvement = np.diff(record, prepend=-np.inf) > 0
+        return cls(generation, best, mean, worst, leaves, diversity, record, is_improvement)
+
+
+class TimeChart(Chart):
+    scrubbed = Signal(float)  # a generation
+
+    def __init__(self, name: str, tip: str, y_name: str) -> None:
+        super().__init__(name, f"{tip} {SCRUB}", "Generation", y_name)
+        self.series = Series.of(())
+        self.now = pg.InfiniteLine()
+        self.addItem(self.now, ignoreBounds=True)
+        self.now.hide()
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_generation(self, generation: int | None) -> None:
+        self.now.setVisible(generation is not None)
+        self.now.setValue(generation or 0)
+
+    def show_span(self, generations: int) -> None:
+        self.setXRange(0, generations, padding=0.015)
+
+    def show_everything(self) -> None:
+        """It always does."""
+
+    def restyle(self) -> None:
+        self.now.setPen(pen(theme.colours.highlight))
+
+    def curve(self) -> pg.PlotCurveItem:
+        self.addItem(item := pg.PlotCurveItem(skipFiniteCheck=True))
+        item.setSegmentedLineMode("on")  # Qt is slow to draw one long, thick, smooth path
+        return item
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not (event.buttons() & Qt.MouseButton.LeftButton and len(self.series.generation)):
+            return
+        box = self.getViewBox()
+        generation = box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+        marks = self.series.generation[self.series.is_improvement]
+        nearest = marks[abs(marks - generation).argmin()]
+        is_near = abs(nearest - generation) <= SNAP * box.viewPixelSize()[0]
+        self.scrubbed.emit(nearest if is_near else round(generation))
+
+
+class FitnessChart(TimeChart):
+    def __init__(self) -> None:
+        super().__init__("Fitness", "Dashed lines are training accuracies.", "Fitness")
+        self.worst, self.mean, self.best = self.curve(), self.curve(), self.curve()
+        self.improvements = pg.ScatterPlotItem(size=6, pen=None)
+        self.addItem(self.improvements)
+        self.references: dict[str, pg.InfiniteLine] = {}
+        self.past: dict[str, pg.PlotCurveItem] = {}
+        self._lows: dict[str, float] = {}
+        self.restyle()
+
+    def show_series(self, series: Series) -> None:
+        self.series = series
+        for name in ("best", "mean", "worst"):
+            getattr(self, name).setData(series.generation, getattr(series, name))
+        marked = series.is_improvement
+        self.improvements.setData(series.generation[marked], series.record[marked])
+        self._reach_down("run", series.worst.min(initial=1))
+
+    def show_references(self, accuracies: Mapping[str, float]) -> None:
+        """Training accuracies, by name."""
+        for line in self.references.values():
+            self.removeItem(line)
+        self.references = {}
+        for name, accuracy in accuracies.items():
+            words = {"position": 0.02, "anchors": [(0, 0.9), (0, 0.9)]}
+            text = f"{name}, training {percent(accuracy)}"
+            line = self.references[name] = pg.InfiniteLine(accuracy, 0, label=text, labelOpts=words)
+            self.addItem(line, ignoreBounds=True)
+        self._reach_down("references", min(accuracies.values(), default=1))
+        self.restyle()
+
+    def show_past(self, runs: Mapping[str, PastRun]) -> None:
+        """The best fitness of earlier runs, by name."""
+        for curve in self.past.values():
+            self.removeItem(curve)
+        self.past = {}
+        for name, run in runs.items():
+            curve = self.past[name] = self.curve()
+            colour = faded(class_colour(PAST_COLOURS[run.number % len(PAST_COLOURS)]), 0.6)
+            curve.setData(run.generations, run.best, pen=pen(colour, 1.5))
+            curve.setZValue(-1)
+        names = [(curve, shortened(name, LONGEST_NAME)) for name, curve in self.past.items()]
+        self.show_legend(names, corner=(-2, -2))
+        self.legend.mouseClickEvent = self.legend.mouseDragEvent = lambda event: None
+        self._reach_down("past", min((run.best.min(initial=1) for run in runs.values()), default=1))
+
+    def restyle(self) -> None:
+        super().restyle()
+        colours = theme.colours
+        self.best.setPen(pen(colours.accent, 2))
+        self.mean.setPen(pen(colours.good, 1.5))
+        self.worst.setPen(pen(colours.muted))
+        self.improvements.setBrush(colours.accent)
+        for line in self.references.values():
+            line.setPen(pen(colours.muted, style=Qt.PenStyle.DashLine))
+            line.label.setColor(colours.muted)
+        self.show_key(
+            [
+                ("━", colours.accent, "best"),
+                ("━", colours.good, "mean"),
+                ("─", colours.muted, "worst"),
+                ("●", colours.accent, "improvement"),
+            ]
+        )
+
+    def _reach_down(self, part: str, low: float) -> None:
+        """The axis ends at 0 at the lowest, so that one bloated tree cannot flatten the curves."""
+        self._lows[part] = low
+        bottom = min(0.9, max(0.0, np.floor(20 * min(self._lows.values())) / 20))
+        self.setYRange(bottom, 1 + (1 - bottom) * 0.11, padding=0.04)
+
+
+class VarietyChart(TimeChart):
+    """Size is read on the left axis, and diversity on the right."""
+
+    def __init__(self) -> None:
+        about = "Diversity is the share of trees that differ in size, mistakes or tests."
+        super().__init__("Size and diversity", about, "Mean leaves")
+        self.name_axes("Generation", "Mean leaves", "Diversity (%)")
+        self.showAxis("right")
+        self.diversity, self.leaves = self.curve(), self.curve()
+        self._top = 0.0
+        self.show_series(self.series)
+        self.restyle()
+
+    def show_series(self, series: Series) -> None:
+        self.series, top = series, round_above(series.leaves.max(initial=1))
+        self.leaves.setData(series.generation, series.leaves)
+        self.diversity.setData(series.generation, series.diversity * top)
+        if top != self._top:
+            self._top = top
+            self.setYRange(0, top, padding=0.06)
+            self.getAxis("right").setTicks([[(top * at / 100, str(at)) for at in (0, 50, 100)]])
+
+    def restyle(self) -> None:
+        super().restyle()
+        colours = theme.colours
+        self.leaves.setPen(pen(colours.text, 1.5))
+        self.diversity.setPen(pen(colours.warning, 1.5))
+        self.show_key([("━", colours.text, "size"), ("━", colours.warning, "diversity")])
