@@ -16,7 +16,7 @@ from core.progress import report
 from core.words import counted
 
 TIE = 1e-12  # sums this close are equal, as they would be in a calculation by hand
-_CELLS_AT_ONCE = 2**20
+_CELLS_AT_ONCE = 2**19
 
 
 def decide(sums: Floats, classes: Ints) -> Ints:

@@ -5,6 +5,7 @@ import sys
 from functools import partial
 from itertools import cycle
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -111,7 +112,7 @@ def tab_rows(app, name, train, test, features):
     tab.form.show_settings(PerceptronSettings(features=features, epochs=200))
 
     def shown(act, repeats=5):
-        return best_seconds(lambda: (act(), app.processEvents()), repeats)
+        return median(best_seconds(lambda: (act(), app.processEvents()), 1) for _ in range(repeats))
 
     yield timed(
         f"{name}: first picture", shown(lambda: (tab.show_source(source), tab.show()), 1), 0.25
@@ -121,7 +122,7 @@ def tab_rows(app, name, train, test, features):
         f"{name}: event-loop gap while training, 99th percentile", np.percentile(gaps, 99), 0.033
     )
     yield timed(f"{name}: … at worst", gaps.max(), 0.1)
-    places = cycle(range(1, 3))
+    places = cycle(range(len(tab.timeline.snapshots))[-4:-1])
     yield timed(f"{name}: scrub", shown(lambda: tab.timeline.go_to(next(places))), 0.033)
     yield timed(f"{name}: select", shown(lambda: tab.selection.select([next(places)])), 0.033)
     tab.stride.setCurrentText("mistake")

@@ -30,6 +30,7 @@ class Chart(Plot):
         self.setFrameShape(self.Shape.NoFrame)
         for side in ("left", "bottom"):
             self.getAxis(side).setStyle(maxTickLevel=0)
+        self.getAxis("bottom").setTickDensity(0.7)
         self.scene().sigMouseClicked.connect(self._tell_click)
 
     def add(self, item: Any) -> Any:

@@ -116,7 +116,7 @@ def firing(working: Working, feature: int) -> str:
         return "the dummy, which is always 1"
     image = working.example.images[0]
     matches = sum(image.flat[pixel] == black for pixel, black in features.connections(feature))
-    outcome = "fires" if working.values[feature] else "does not fire"
+    outcome = "fires" if working.values[feature] else "is 0"
     return f"{matches} of {CONNECTIONS} match, so it {outcome}"
 
 
