@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 
 from core.errors import LabError, require
 from core.readers import limits
@@ -39,7 +39,7 @@ def arff_grid(text: Text, notes: Notes) -> tuple[Grid, Frame]:
     notes.guesses.append("The file is ARFF, which declares each column's name and kind.")
     batches = partial(_batches, text, declared)
     first_rows = [row for batch in islice(batches(start, HEAD_ROWS), 1) for row in batch.rows]
-    grid = Grid([[]] * start + first_rows, batches, has_comments=False)
+    grid = Grid([[]] * start + first_rows, batches, ",", has_comments=False)
     return grid, Frame(start, len(declared), len(declared), declared)
 
 
@@ -129,6 +129,8 @@ def _batches(text: Text, declared: Sequence[Declared], skip: int, size: int) -> 
     with text.lines() as lines:
         first = 1 + sum(1 for _ in islice(lines, skip))
         while block := list(islice(lines, size)):
-            rows = [_row(line, number, defaults) for number, line in enumerate(block, first)]
-            yield Batch(first, rows, text.share_read(lines))
+            rows = map(partial(_row, defaults=defaults), block, count(first))
+            joined = "".join(block)
+            is_plain = not any(mark in joined for mark in "'\"%{\t")
+            yield Batch(first, rows, text.share_read(lines), block if is_plain else ())
             first += len(block)

@@ -30,6 +30,11 @@ class Body:
             return False
         return not any(word in lines[-1].lower() for word in self.totals)
 
+    def may_be_no_row(self, line: str) -> bool:
+        """A line with fewer than three filled cells may be blank, or a note."""
+        separator = self.grid.separator
+        return sum(bool(cell.strip(' "\t\n')) for cell in line.split(separator)) < 3
+
     def rows_of(self, batch: Batch) -> tuple[list[int], list[Row]]:
         """Each row's line, and its cells, exactly as many as the table is wide."""
         width, last = self.frame.width, self.frame.least_width - 1

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from itertools import chain, count
 from math import isfinite, nan
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
+from core.dataset import MISSING
 from core.errors import require
 from core.progress import report
 from core.readers import limits
@@ -37,10 +39,20 @@ from core.readers.spelling import (
 BATCH_CELLS = 20_000
 _VARIED = 20  # distinct numbers among a column's first rows
 _SWAP_MARKS = str.maketrans(".,", ",.")
-_GAPS = dict.fromkeys(("", "?", "NA", "N/A", "n/a", "null", "NULL", "None", "-"), "nan")
+_GAPS = ("", "?", "NA", "N/A", "n/a", "null", "NULL", "None", "-")
+_DIGIT_GROUPS = re.compile(r"_(?<=\d_)\d")
 _CODE_LIKE = re.compile(r"0\d+|\d{16,}")  # a number would lose digits of these
 
 Cells = NDArray[np.object_]
+
+
+class _NumberOrGap(dict[str, float]):
+    """A look-up that falls back on `float`, all without a line of Python for each cell."""
+
+    __missing__ = staticmethod(float)
+
+
+_number_or_gap = _NumberOrGap.fromkeys(_GAPS, nan).__getitem__
 
 
 class _Block(NamedTuple):
@@ -64,7 +76,7 @@ def collect(
         collector.add(batch)
     require(
         collector.rows,
-        "it has no rows of data."
+        "it has no rows of data, so it holds no table."
         + " If its one line is data, use --no-header." * bool(frame.header),
     )
     if mark is None:
@@ -112,7 +124,7 @@ class _Collector:
         texts = [text for text in map(cleaned, dict.fromkeys(cells)) if not is_no_number(text)]
         if len(texts) <= min(_VARIED, max(5, len(cells) * 0.7)):
             return False
-        texts = texts[: _VARIED // 2] + texts[-_VARIED // 2 :]
+        texts = texts[:4] + texts[-4:]
         return all(
             isfinite(number_in(text, self.mark or POINT))
             and not _CODE_LIKE.fullmatch(text)
@@ -133,22 +145,45 @@ class _Collector:
         """Let numpy split and parse the lines, twice as quickly, if nothing in them is odd."""
         lines = batch.plain_lines
         is_due = len(self.vocabulary) > self.next_review
-        if not (self.bulk and self.body.are_plain(lines)) or self.mark == COMMA or is_due:
-            return False
-        separator = None if self.separator == SPACES else self.separator
-        coders: dict[Any, Any] = dict.fromkeys(self.coded, self.vocabulary.__getitem__)
-        try:
-            cells = np.loadtxt(
-                lines, delimiter=separator, converters=coders, comments=None, ndmin=2
-            ).T
-        except ValueError:
-            return False
-        if cells.shape != (self.width, len(lines)) or self._are_odd(cells[self.bulk]).any():
+        cells = (
+            self._loaded(lines) if self.bulk and self.body.are_plain(lines) and not is_due else None
+        )
+        if cells is None or cells.shape != (self.width, len(lines)):
             return False
         numbers = cells[self.bulk]
-        cells[self.bulk] = PLAIN_NUMBER
+        is_gap = np.isnan(numbers)
+        doubtful = (lines[row] for row in np.flatnonzero(is_gap.all(axis=0)).tolist())
+        if any(map(self.body.may_be_no_row, doubtful)) or (self._are_odd(numbers) != is_gap).any():
+            return False
+        cells[self.bulk] = np.where(is_gap, self.vocabulary[MISSING], PLAIN_NUMBER)
         self._keep(np.arange(len(lines)) + batch.first_line, cells, numbers)
         return True
+
+    def _loaded(self, lines: Sequence[str]) -> Floats | None:
+        """(columns, rows): numbers in the bulk columns, and codes in the others."""
+        separator, code_of, joined = self.separator, self.vocabulary.__getitem__, "\0".join(lines)
+        if self.mark == COMMA:
+            lines, separator = (
+                joined.translate(_SWAP_MARKS).split("\0"),
+                separator.translate(_SWAP_MARKS),
+            )
+            code_of = cache(lambda text: self.vocabulary[text.translate(_SWAP_MARKS)])
+        load = partial(
+            np.loadtxt,
+            lines,
+            delimiter=separator.strip(SPACES) or None,
+            quotechar='"',
+            comments=None,
+            ndmin=2,
+            unpack=True,
+        )
+        coders: dict[Any, Any] = dict.fromkeys(self.coded, code_of)
+        with suppress(ValueError):
+            return load(converters=coders)
+        if not _DIGIT_GROUPS.search(joined):
+            with suppress(ValueError):
+                return load(converters=coders | dict.fromkeys(self.bulk, _number_or_gap))
+        return None
 
     def _add_rows(self, lines: list[int], rows: list[Row]) -> None:
         flat = np.fromiter(chain.from_iterable(rows), object, len(rows) * self.width)
@@ -186,18 +221,18 @@ class _Collector:
 
     def _parsed(self, texts: list[str]) -> Floats:
         joined = "\n".join(texts)
-        if "_" in joined:
+        if _DIGIT_GROUPS.search(joined):
             raise ValueError("Python would read 1_000 as a number")
         spelled = joined.translate(_SWAP_MARKS).split("\n") if self.mark == COMMA else texts
         if texts and len(spelled) != len(texts):
             raise ValueError("a cell has several lines")
-        return np.fromiter(map(float, map(_GAPS.get, spelled, spelled)), np.float64, len(texts))
+        return np.fromiter(map(_number_or_gap, spelled), np.float64, len(texts))
 
     def columns(self) -> list[Column]:
         texts = [cleaned(text) for text in self.vocabulary]
         self.vocabulary.clear()
         if self.missing:
-            texts = ["?" if text in self.missing else text for text in texts]
+            texts = [MISSING if text in self.missing else text for text in texts]
         codes = np.concatenate([block.codes for block in self.blocks], axis=1)
         numbers = dict(zip(self.bulk, self._bulk_numbers(), strict=True))
         columns = []

@@ -89,10 +89,11 @@ def _head_lines(text: Text, skip: int) -> list[str]:
 
 def _likeliest_separator(lines: list[str]) -> str:
     """The one that gives rows of equal width, and the most numbers; the earlier one on a tie."""
+    has_uneven_tabs = len({line.count("\t") for line in lines if "\t" in line}) > 1
     merits = {
         separator: _merit(lines, separator)
         for separator in SEPARATORS.values()
-        if any(separator in line for line in lines)
+        if any(separator in line for line in lines) or (separator == SPACES and has_uneven_tabs)
     }
     best = max(merits, key=merits.__getitem__, default=_NO_SEPARATOR)
     if merits.get(best, 0) > 0:
@@ -109,7 +110,7 @@ def _merit(lines: list[str], separator: str) -> float:
     width = usual_width(rows)
     limits.require_at_most(width if separator != SPACES else 0, limits.COLUMNS, "columns")
     agreeing = [row for row in rows if len(row) == width]
-    cells = [cleaned(cell) for row in agreeing[-10:] for cell in row[:30]]
+    cells = [cleaned(cell) for row in agreeing[-10:] for cell in row[:30] if cell.strip()]
     if width < 2 or not cells:
         return 0
     agreement = len(agreeing) / len(rows)
@@ -118,7 +119,9 @@ def _merit(lines: list[str], separator: str) -> float:
         return 0  # sentences, some of which have equally many words
     # A separator that is left at the end of a cell shows that the split was in the wrong place.
     leftovers = sum(cell.endswith((",", ";", "|")) for cell in cells) / len(cells)
-    has_text_tabs = separator == SPACES and all("\t" in line for line in lines[-10:])
+    has_text_tabs = separator == SPACES and all(
+        "\t" in line and " " in line.strip() for line in lines[-10:]
+    )
     merit = agreement + (numbers - leftovers) / 2 - has_text_tabs / 10
     return merit if agreement > 0.3 else 0
 
@@ -163,15 +166,25 @@ def _require_closed_quotes(row: Row, separator: str, line: int) -> None:
 
 def _batches(text: Text, separator: str, skip: int, size: int) -> Iterator[Batch]:
     with text.lines() as lines:
-        line = 1 + sum(1 for _ in islice(lines, skip))
+        first = 1 + sum(1 for _ in islice(lines, skip))
         while block := list(islice(lines, size)):
             share, joined = text.share_read(lines), "".join(block)
-            if '"' in joined:
-                rows = list(_rows(chain(block, lines), separator, line, len(block)))
-                yield Batch(line, rows, share)
-                line += len(rows)
+            if '"' in joined and any(line.count('"') % 2 for line in block):
+                rows = list(_rows(chain(block, lines), separator, first, len(block)))
+                yield Batch(first, rows, share)
+                first += len(rows)
             else:
-                is_plain = separator != GAPS and not any(mark in joined for mark in COMMENT_MARKS)
-                lazy_rows = _rows(block, separator, line, len(block))
-                yield Batch(line, lazy_rows, share, block if is_plain else ())
-                line += len(block)
+                plain_lines = block if _are_plain(block, joined, separator) else ()
+                yield Batch(first, _rows(block, separator, first, len(block)), share, plain_lines)
+                first += len(block)
+
+
+def _are_plain(lines: list[str], joined: str, separator: str) -> bool:
+    """Whether numpy splits them as the csv module does, and none of them is a comment."""
+    has_space_before_quote = separator != SPACES and '"' in joined and ' "' in joined
+    if separator == GAPS or has_space_before_quote:
+        return False
+    may_have_comments = any(mark[0] in joined for mark in COMMENT_MARKS)
+    return not (
+        may_have_comments and any(line.lstrip().startswith(COMMENT_MARKS) for line in lines)
+    )

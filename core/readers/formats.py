@@ -10,10 +10,10 @@ from core.readers.course import course_frame
 from core.readers.delimited import delimited_grid
 from core.readers.grid import Frame, Grid
 from core.readers.header import Hints, find_frame
-from core.readers.notes import Notes
+from core.readers.notes import Notes, quoted
 from core.readers.orange import orange_frame
 from core.readers.reading import DECIMAL_MARKS, ReadOptions
-from core.readers.spelling import POINT
+from core.readers.spelling import NO_VALUE, POINT, is_number
 from core.readers.text import Text
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -69,17 +69,31 @@ def table_of(file: Opened, options: ReadOptions, notes: Notes, hints: Hints | No
     frame = frame_of(file, options, notes, hints or Hints())
     table = collect(file.grid, frame, mark, options.missing, notes)
     if file.text and not file.text.data.rstrip(b"\0 \t\x1a").endswith((b"\n", b"\r")):
-        _tell_if_cut_off(table, notes)
+        _require_whole_last_cell(table)
     return table
 
 
-def _tell_if_cut_off(table: Table, notes: Notes) -> None:
-    """A last cell that is the start of another value, and occurs nowhere else, was likely cut."""
+def _require_whole_last_cell(table: Table) -> None:
+    """A word that occurs nowhere else, and is the start of a common one, has been cut short."""
     column = table.columns[-1]
     last = column.text_at(-1)
-    if column.numbers is None and last[:1].isalpha() and column.counts[column.codes[-1]] == 1:
-        pairs = zip(column.texts, column.counts.tolist(), strict=True)
-        if whole := next((t for t, count in pairs if t.startswith(last) and count > 1), None):
-            notes.notices.append(
-                f'The file may be cut off: it ends with "{last}", where other rows have "{whole}".'
+    if column.numbers is not None or column.counts[column.codes[-1]] > 1 or last in NO_VALUE:
+        return
+    for text, count in zip(column.texts, column.counts.tolist(), strict=True):
+        is_word = len(text) > 2 and not text[len(last) :].isdecimal() and not is_number(text)
+        if count > 1 and is_word and text.startswith(last) and text.rstrip(".") != last:
+            raise LabError(
+                f"it seems to be cut off: {table.place(-1)} ends with {quoted(last)}, where other "
+                f"rows have {quoted(text)}. If it is whole, end it with a line break."
             )
+
+
+def require_no_prose(table: Table) -> None:
+    """Sentences may happen to split evenly, but then no cell is a number and none comes twice."""
+    rows = len(table.lines)
+    if any(len(each.texts) < rows or each.numbers is not None for each in table.columns):
+        return
+    texts = [text for column in table.columns for text in column.texts[:20]]
+    words = sum(len(text.split()) for text in texts)
+    is_wordy = words > (1.5 if len(table.columns) == 1 else 2.5) * len(texts)
+    require(not is_wordy or any(map(is_number, texts)), "it holds sentences, but no table.")

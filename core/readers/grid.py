@@ -18,7 +18,7 @@ class Batch(NamedTuple):
     first_line: int
     rows: Iterable[Row]
     share_done: float
-    plain_lines: Sequence[str] = ()  # the same lines unsplit, if they hold no quote or comment
+    plain_lines: Sequence[str] = ()  # the same lines unsplit, if numpy can split them
 
 
 @dataclass(frozen=True)

@@ -90,13 +90,14 @@ class _Jury:
         return min(votes, default=0) <= -3 and max(votes) <= 0
 
     def holds_units(self, row: Row) -> bool:
-        """Words such as "cm" or "$" over the numbers, and nothing or a dash over the text."""
+        """Words such as "cm" or "$" over the numbers, and nothing or dashes over the text."""
         cells = {place: row[place] for place in self.asked if place < len(row) and row[place]}
-        words = {place for place, cell in cells.items() if cell != "-"}
+        words = {place for place, cell in cells.items() if cell.strip("-+=: ")}
         if max(self.votes(row), default=0) > 0 or any(_is_cell(cells[p]) for p in words):
             return False
         is_bracketed = bool(words) and all(cells[place][0] in "([" for place in words)
-        return is_bracketed or (len(cells) > 1 and words <= self.numeric)
+        is_rule = not words and any("---" in cell for cell in row)
+        return is_bracketed or is_rule or (len(cells) > 1 and words <= self.numeric)
 
     def _numbers_the_columns(self, row: Row) -> bool:
         """0, 1, 2, … as programs write for a header, or a run of years."""

@@ -73,8 +73,10 @@ def guess_target(candidates: Sequence[Candidate]) -> Guess:
     """By name; else the only text column; else the last or the first, if it has few values."""
     if named := _named_like_a_class(candidates):
         return Guess(named[-1], "going by its name", named[:-1], is_by_name=True)
-    if len(candidates) < 2:
-        return Guess(None, "there is only one column to use")
+    if not candidates or (len(candidates) == 1 and not candidates[0].is_text):
+        return Guess(None, "there are too few columns")
+    if [(each.name.lower(), each.is_text) for each in candidates] == [("x", False), ("y", False)]:
+        return Guess(None, "x and y are taken for coordinates")
     first, last = candidates[0], candidates[-1]
     texts = [each for each in candidates if each.is_text and each.distinct <= limits.CLASSES]
     if len(texts) == 1:

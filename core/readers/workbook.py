@@ -14,6 +14,7 @@ from core.readers.archives import require_modest, require_sheet_fits
 from core.readers.grid import HEAD_ROWS, Batch, Grid, Row
 from core.readers.notes import Notes, flag
 from core.readers.spelling import TWO_WAYS, cleaned
+from core.readers.xls_probe import require_sound
 from core.words import listed
 
 
@@ -49,6 +50,8 @@ def _damage_reported() -> Iterator[None]:
 def _opened(data: bytes) -> CalamineWorkbook:
     if data.startswith(b"PK"):
         require_modest(data)
+    else:
+        require_sound(data)
     return CalamineWorkbook.from_filelike(io.BytesIO(data))
 
 

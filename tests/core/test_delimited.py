@@ -55,6 +55,9 @@ RESAVED = {
     "units": f"{HEADER}\ncm,g,,\n{BODY}",
     "units in brackets": f"{HEADER}\n(cm),,,\n{BODY}",
     "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "a doubled tab": CLEAN.replace(",", "\t").replace("\t30", "\t\t30"),
+    "Markdown": "| "
+    + f"{HEADER}\n---,---,:--,:--\n{BODY}".replace(",", " | ").replace("\n", " |\n| ")[:-2],
     "code fence": f"```csv\n{CLEAN}```\n",
     "comments": "# made, by hand\n% more\n"
     + CLEAN.replace("\n-3", "\n# checked, twice, by, us\n-3")
@@ -192,6 +195,7 @@ def test_a_decimal_comma_that_first_shows_far_down_counts_for_the_whole_file(fil
         ("a,b,c", lambda n: f"{n % 3},{n / 3},0", "a", False),
         ("a,b,c", lambda n: f"{n / 7},{n / 3},{n / 9}", None, False),
         ("a,b,target", lambda n: f"{n / 7},{n / 3},{n / 9}", None, False),
+        ("x,y", lambda n: f"{n % 3},{n % 4}", None, False),
         ("x,y,kind", lambda n: f"{n % 3},{n % 4},k{n % 2}", "kind", False),
         ("job,age,y", lambda n: f"j{n % 3},{n / 3},{n % 2}", "y", False),
         ("sex,age,ill", lambda n: f"s{n % 2},{n / 3},{n % 2}", "sex", True),
@@ -291,8 +295,15 @@ def test_a_few_numbers_with_a_typo_get_a_notice(files):
     assert '"3.5x" on line 4' in reading.notices[0]
 
 
-def test_a_file_that_ends_in_mid_word_gets_a_notice(files):
-    assert "may be cut off" in files.read(CLEAN + "5,6,Bath,ke").notices[0]
+def test_a_file_that_ends_in_mid_word_is_cut_off(files):
+    assert 'line 6 ends with "ke"' in files.refusal(CLEAN + "5,6,Bath,ke")
+    assert len(files.read(CLEAN + "5,6,Bath,ke\n").dataset) == 5
+    assert len(files.read("x,class\n1,k10\n2,k10\n3,k1").dataset) == 3
+
+
+def test_an_empty_cell_between_tabs_shifts_nothing(files):
+    columns = columns_of(files.read("1\t\t3\ta\n\t5\t6\tb\n7\t8\t\ta\n"))
+    assert (columns["column 1"], columns["column 2"]) == ([1, None, 7], [None, 5, 8])
 
 
 @pytest.mark.parametrize(
@@ -310,6 +321,7 @@ def test_a_file_that_ends_in_mid_word_gets_a_notice(files):
             {},
             "no table",
         ),
+        ("This is a note, and has no table.\nPlease read it, then put it away.\n", {}, "no table"),
         (CLEAN + "5,6", {}, "line 6 has 2 cells, the others 4"),
         (CLEAN + "5", {}, "line 6 has 1 cell"),
         (CLEAN.replace("Leeds,keep", "Leeds, north,keep"), {}, "line 2 has 5 cells"),
@@ -337,6 +349,14 @@ def test_a_typo_far_down_a_long_column_is_named(files, monkeypatch, odd, separat
     monkeypatch.setattr(collect, "BATCH_CELLS", 100)
     text = numbered("a|class", lambda n: f"{odd if n == 250 else n / 8}|k{n % 2}", 400)
     assert f'line 252 has "{odd}"' in files.refusal(text.replace("|", separator))
+
+
+@pytest.mark.parametrize("end", [",,\n", "These figures are not final,,\n", "# 1,2,3\n"])
+def test_what_is_no_row_is_no_row_under_a_long_table(files, end):
+    assert (
+        len(files.read(numbered("town,a,b", lambda n: f"t{n % 3},{n / 8},{n}", 200) + end).dataset)
+        == 200
+    )
 
 
 def test_a_total_under_a_long_table_is_no_row(files):

@@ -1,6 +1,7 @@
 """ARFF, Orange, the course layout, workbooks and PBM; and the limits on what is read."""
 
 import io
+import struct
 import tracemalloc
 import zipfile
 from datetime import date
@@ -171,6 +172,13 @@ def test_a_workbook_s_own_types(files):
 @pytest.mark.parametrize("book", BOOKS)
 def test_a_cut_workbook_is_named(files, book):
     assert "not a workbook that can be read" in files.refusal(book(S=SHEET)[:700])
+
+
+def test_an_xls_file_with_a_cell_far_away_is_named(files):
+    book = xls_bytes(S=SHEET)
+    place = book.index(b"\x7e\x02\x0a\x00") + 4  # a number's row and column
+    vast = book[:place] + struct.pack("<HH", 65_000, 65_000) + book[place + 4 :]
+    assert "not a workbook that can be read" in files.refusal(vast)
 
 
 L_SHAPE = [[1, 0, 0], [1, 1, 1]]

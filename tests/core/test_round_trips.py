@@ -96,17 +96,28 @@ def test_delimited_text_in_any_style_reads_back(
 
 
 @given(
-    st.integers(0, 10**6), st.sampled_from([",", " ", "\t", ";"]), st.sampled_from([0, 0.002, 0.3])
+    st.integers(0, 10**6),
+    st.sampled_from([",", " ", "\t", ";"]),
+    st.sampled_from([0, 0.002, 0.3]),
+    st.sampled_from(".,"),
 )
-def test_long_columns_of_numbers_read_back_exactly(files, seed, separator, gaps):
+def test_long_columns_of_numbers_read_back_exactly(files, seed, separator, gaps, mark):
     rng = np.random.default_rng(seed)
     cells = rng.normal(size=(300, 3)) * 10.0 ** rng.integers(-9, 9, 3)
     cells[rng.random(cells.shape) < gaps] = np.nan
-    lines = [separator.join([*map(repr, row), f"k{n % 3}"]) for n, row in enumerate(cells.tolist())]
+    words = [f"k.{n % 3}" for n in range(300)]
+    texts = [
+        [repr(cell).replace(".", mark).replace("nan", "?") for cell in row]
+        for row in cells.tolist()
+    ]
+    output = io.StringIO()
+    csv.writer(output, delimiter=separator).writerows(
+        map(list.__add__, texts, ([w] for w in words))
+    )
     with patch.object(collect, "BATCH_CELLS", 200):
-        data = files.read("\n".join(lines).replace("nan", "?")).dataset
-    assert np.array_equal(data.cells, cells, equal_nan=True)
-    assert data.labels.tolist() == [0, 1, 2] * 100
+        reading = files.read(output.getvalue())
+    assert np.array_equal(reading.dataset.cells, cells, equal_nan=True)
+    assert columns_of(reading)["column 4"] == words
 
 
 @given(tables())
