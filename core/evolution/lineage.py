@@ -80,8 +80,7 @@ class Lineage:
 
     def _relative(self, place: int, *paths: Path) -> Relative:
         tree = self._tree(place)
-        tops = np.zeros(len(tree), dtype=bool)
-        tops[[_node_at(tree, path) for path in paths]] = True
+        tops = tree.marking([_node_at(tree, path) for path in paths])
         return Relative(tree, np.flatnonzero(tops | tree.below(tops)).tolist())
 
 

@@ -73,7 +73,7 @@ def list_questions(data: Dataset, bits: RowBits, settings: EvolutionSettings) ->
         else:
             codes = cells.astype(np.int64)
             sets = value_sets(codes, data.labels, min(MOST_SETS, affordable))
-            questions += (_by_set(column, codes, bits, values) for values in sets)
+            questions += _by_set(column, codes, bits, sets)
     return questions
 
 
@@ -91,7 +91,8 @@ def thresholds(cells: Floats, most: int) -> Floats:
 
 def value_sets(codes: Ints, labels: Ints, most: int) -> list[tuple[int, ...]]:
     """Sets of a column's values. Of a set and its opposite, only the smaller is listed."""
-    values, codes, sizes = np.unique(codes, return_inverse=True, return_counts=True)
+    values = np.flatnonzero(sizes := np.bincount(codes))
+    codes, sizes = (np.cumsum(sizes > 0) - 1)[codes], sizes[values]  # numbered without gaps
     found: dict[tuple[int, ...], None] = {}
     for members in _promising_sets(codes, labels, sizes, most) if len(values) > 1 else ():
         inside = np.zeros(len(values), dtype=bool)
@@ -111,7 +112,7 @@ def _promising_sets(codes: Ints, labels: Ints, sizes: Ints, most: int) -> Iterat
     for count in range(2, FREELY_GROUPED):
         yield from map(list, combinations(commonest[:FREELY_GROUPED], count))
     repeated = np.flatnonzero(sizes > 1)  # sets of values seen once would only memorise rows
-    for label in np.unique(labels)[:most]:
+    for label in np.flatnonzero(np.bincount(labels))[:most]:
         shares = np.bincount(codes[labels == label], minlength=len(sizes)) / sizes
         richest = repeated[np.argsort(-shares[repeated], kind="stable")].tolist()
         step = 1 + 4 * len(richest) // most
@@ -124,11 +125,14 @@ def _by_threshold(column: int, cells: Floats, bits: RowBits, most: int) -> Itera
         yield Question(column, (bits.of(cells <= threshold),), (), threshold, missing)
 
 
-def _by_set(column: int, codes: Ints, bits: RowBits, values: tuple[int, ...]) -> Question:
-    is_member = np.zeros(codes.max() + 1, dtype=bool)
-    is_member[list(values)] = True
-    mask = bits.of(is_member[codes])
-    return Question(column, (mask,), values, kind=Kind.VALUE_SET)
+def _by_set(
+    column: int, codes: Ints, bits: RowBits, sets: list[tuple[int, ...]]
+) -> Iterator[Question]:
+    limit = codes.max() + 1
+    for values in sets:
+        is_member = np.zeros(limit, dtype=bool)
+        is_member[list(values)] = True
+        yield Question(column, (bits.of(is_member.take(codes)),), values, kind=Kind.VALUE_SET)
 
 
 def _by_value(column: int, codes: Ints, bits: RowBits, most: int) -> Iterator[Question]:

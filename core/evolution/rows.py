@@ -20,18 +20,17 @@ class RowBits:
         words = -(-counts // WORD)
         self.words = int(words.sum())
         self.first_words = np.cumsum(words) - words
-        self._order = np.argsort(labels, kind="stable")
         gaps = self.first_words * WORD - (np.cumsum(counts) - counts)
-        self._places = np.arange(len(labels)) + np.repeat(gaps, counts)
-        self.everything = self.of(np.ones(len(labels), dtype=bool))
+        places = np.arange(len(labels)) + np.repeat(gaps, counts)
+        self._row_at = np.full(self.words * WORD, -1)
+        self._row_at[places] = np.argsort(labels, kind="stable")
+        self.everything = _packed(self._row_at >= 0)
         few = len(self.classes) <= 4  # beyond that, numpy is the quicker
         self._class_sets = [self.of(labels == label) for label in self.classes] if few else []
 
     def of(self, chosen: Bools) -> int:
         """The set of the rows for which `chosen` (rows,) is true."""
-        bits = np.zeros(self.words * WORD, dtype=bool)
-        bits[self._places] = chosen[self._order]
-        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+        return _packed(chosen.take(self._row_at)) & self.everything
 
     def as_words(self, rows: int) -> Words:
         return np.frombuffer(rows.to_bytes(self.words * WORD // 8, "little"), dtype="<u8")
@@ -43,3 +42,7 @@ class RowBits:
         in_word = np.bitwise_count(self.as_words(rows))
         counts: list[int] = np.add.reduceat(in_word, self.first_words, dtype=np.int64).tolist()
         return counts
+
+
+def _packed(bits: Bools) -> int:
+    return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")

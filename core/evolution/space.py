@@ -15,7 +15,7 @@ from core.evolution.settings import EvolutionSettings
 from core.trees.tree import LEAF, Tree
 
 MEMORY_BYTES = 160 * 2**20
-MOST_REGIONS = 80_000
+MOST_REGIONS = 60_000
 
 
 class Region(dict[int, list["Region"]]):

@@ -35,6 +35,7 @@ from gui_lab.workspace import Workspace
 
 QUICK_CELLS = 150_000  # a table up to this size is prepared within a frame
 MOST_PAST_RUNS = 4
+LINGER = 25  # an improvement stays on screen for as long as this many other generations
 MORE_GENERATIONS = 100
 ABOUT_CONTINUE = (
     f"Go on from the end for {MORE_GENERATIONS} generations, or to Generations if you raised it."
@@ -73,6 +74,7 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
         self.actions_area.insertWidget(0, self.trees.pin_buttons)
         for control in (self.showcase.id3, self.more):
             self.playback.extras.addWidget(control)
+        self.timeline.weight = lambda moment: LINGER if moment.is_improvement else 1
         self.charts.scrubbed.connect(self._go_to_generation)
         self.charts.cloud.picked.connect(self._pick)
         self.showcase.jump_wanted.connect(self._jump)

@@ -18,12 +18,13 @@ from gui_lab.views.evolution.charts import Chart, pen, round_above
 SCRUB = "Click or drag to see the best tree as of any generation."
 SNAP = 5  # pixels within which a click goes to an improvement
 LONGEST_NAME = 48
+MOST_POINTS = 400
 PAST_COLOURS = (4, 3, 6, 7, 8)  # class hues unlike those of the live curves
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """An entry for each moment."""
+    """An entry for each point of the curves."""
 
     generation: Floats
     best: Floats
@@ -36,9 +37,14 @@ class Series:
 
     @classmethod
     def of(cls, moments: Sequence[Moment]) -> "Series":
+        """Of a long run it takes every improvement, and about as many others as there are pixels."""
+        stride, last = 1 << (len(moments) // MOST_POINTS).bit_length(), len(moments) - 1
+        drawn = (
+            m for at, m in enumerate(moments) if not at % stride or at == last or m.is_improvement
+        )
         rows = [
             (c.generation, c.best, c.mean, c.worst, c.mean_leaves, c.diversity, m.champion.fitness)
-            for m in moments
+            for m in drawn
             for c in (m.census,)
         ]
         generation, best, mean, worst, leaves, diversity, record = np.reshape(rows, (-1, 7)).T
@@ -71,7 +77,7 @@ class TimeChart(Chart):
         self.now.setPen(pen(theme.colours.highlight))
 
     def curve(self) -> pg.PlotCurveItem:
-        self.addItem(item := pg.PlotCurveItem(skipFiniteCheck=True))
+        self.addItem(item := pg.PlotCurveItem(skipFiniteCheck=True), ignoreBounds=True)
         item.setSegmentedLineMode("on")  # Qt is slow to draw one long, thick, smooth path
         return item
 

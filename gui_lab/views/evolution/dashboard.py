@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter
 
-from core.evolution.history import PastRun, last_populated
+from core.evolution.history import PastRun, last_populated, place_at
 from core.evolution.snapshots import Moment
 from core.evolution.tradeoffs import Cloud
 from gui_lab.views.evolution.cloud import CloudChart
@@ -45,9 +45,7 @@ class Dashboard(QSplitter):
     def show_moment(self, moments: Sequence[Moment], place: int, rows: int, span: int) -> None:
         """The curves reach as far as the run has been seen, so that scrubbing back keeps them."""
         moment = moments[place]
-        seen = [
-            each for each in moments if each.generation <= max(self._drawn[0], moment.generation)
-        ]
+        seen = moments[: max(place, place_at(moments, self._drawn[0])) + 1]
         if (drawn := (seen[-1].generation, len(seen))) != self._drawn:
             self._drawn = drawn
             self._show_series(seen, moment.generation)

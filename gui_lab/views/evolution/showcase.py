@@ -100,6 +100,7 @@ class Showcase(QObject):
         self.buttons.setVisible(self._trees.is_idle and lineage is not None)
         if not self._trees.is_idle:
             return
+        self._trees.release_inspector()
         self.take.setVisible(self._pick is not None)
         for each in (self.earlier, self.later, self.parent_tree, self.mate):
             each.setVisible(self._pick is None)
