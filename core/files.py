@@ -23,7 +23,7 @@ def resource_file(*parts: str) -> Path:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is whole and on the disk."""
     target = path.resolve()
-    draft = target.parent / f".ml-lab-{os.urandom(6).hex()}.part"
+    draft = target.parent / f".{target.name[:50]}.{os.urandom(4).hex()}.part"
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise LabError(f"Cannot write {path}: it is read-only, or not an ordinary file.")

@@ -39,7 +39,7 @@ def run_window(files: Sequence[str]) -> int:
 
     sys.excepthook = report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would not notice Ctrl+C
-    window.show()
+    window.show_to_fit()
     if files:
         window.open_paths(files)
     return app.exec()

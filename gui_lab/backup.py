@@ -29,7 +29,10 @@ class Backup:
         return next((copy for copy in copies if copy._lock.tryLock(0)), None)
 
     def discard(self) -> None:
-        self.path.unlink(missing_ok=True)
+        for path in self.path.parent.glob(f"*{self.path.name}*"):  # also half-written drafts
+            if path.suffix != ".lock":
+                with suppress(OSError):
+                    path.unlink()
         self._lock.unlock()
 
 

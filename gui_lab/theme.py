@@ -139,4 +139,4 @@ def _style_sheet(colours: Colours, points: float) -> str:
     }
     tints["edge"] = mixed(colours.line, colours.muted, 0.4).name()
     template = Template(resource_file("styles", "window.qss").read_text(encoding="utf-8"))
-    return template.substitute(asdict(colours), **tints, large=f"{points * 1.2:.1f}pt")
+    return template.substitute(asdict(colours), **tints, large=f"{points * 1.15:.1f}pt")

@@ -19,6 +19,7 @@ from gui_lab.views.dialogs import ask_files_to_open
 from gui_lab.workspace import Workspace
 
 Key = QKeySequence.StandardKey
+USUAL_SIZE = QSize(1440, 860)
 
 
 class Window(QMainWindow):
@@ -31,12 +32,17 @@ class Window(QMainWindow):
         self.saver = Saver(self.workspace, self.tabs)
         self._has_painted = self._may_close = False
         self.setCentralWidget(self.tabs)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
         self._add_menus()
         self._show_title()
         self.saver.changed.connect(self._show_title)
         self.workspace.file_wanted.connect(self.opener.ask_for)
         self.tabs.current.setFocus()
+
+    def show_to_fit(self) -> None:
+        """On a small screen, only the window manager knows how much room the frame leaves."""
+        room = self.screen().availableSize() - QSize(20, 60)
+        self.resize(USUAL_SIZE.boundedTo(room))
+        self.show() if self.size() == USUAL_SIZE else self.showMaximized()
 
     def open_paths(self, paths: Sequence[str]) -> None:
         """Whatever they hold: a workspace, a model to apply, or data."""

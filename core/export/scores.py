@@ -27,7 +27,7 @@ def headline(result: Result[Any, Any]) -> list[str]:
         name, scores = [*parts.items()][-1]
         facts.append(f"{name} {scores.accuracy}")
         if new := scores.on_new_rows:
-            facts.append(f"Unseen rows {new.accuracy}")
+            facts.append(f"Unseen {new.accuracy}")
         facts.append(f"Baseline {percent(scores.baseline.value)}")
     return [*facts, f"{model.size:,} {model.size_unit}"]
 

@@ -26,8 +26,8 @@ class Tab(QWidget):
     ┌──────────┬──────────────────┬───────────┐
     │ controls │ headline         │ inspector │    `controls`, `actions_area`, `stage` and
     │          │ messages         ├───────────┤    `footer` are vertical layouts for a tab to
-    │          │ stage            │ details   │    fill. `details` is a set of pages, the last
-    │ actions  │ progress, footer │           │    of which is "How it works".
+    │ progress │ stage            │ details   │    fill. `details` is a set of pages, the last
+    │ actions  │ footer           │           │    of which is "How it works".
     └──────────┴──────────────────┴───────────┘
     """
 
@@ -177,14 +177,12 @@ class Tab(QWidget):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(panel(column(self.controls, STRETCH, margin=10)))
-        return panel(column(scroller, self.actions_area, spacing=0))
+        return panel(column(scroller, self.progress, self.actions_area, spacing=0))
 
     def _middle(self) -> QWidget:
         top = row(self.headline, self.export)
         top.setStretch(0, 1)
-        layout = column(
-            top, self.messages, self.stage, self.progress, self.footer, margin=8, spacing=4
-        )
+        layout = column(top, self.messages, self.stage, self.footer, margin=8, spacing=4)
         layout.setStretch(2, 1)
         middle = panel(layout)
         middle.setObjectName("stage")

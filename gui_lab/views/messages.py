@@ -82,13 +82,13 @@ class ProgressStrip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.bar = QProgressBar(textVisible=False)
-        self.bar.setMaximumSize(160, 8)
+        self.bar.setMaximumHeight(8)
         self.bar.setAccessibleName("Progress")
-        self.words = label(role="muted")
+        self.words = label(role="muted", wrap=True)
         self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.cancel = button("Cancel", "Stop this work.", lambda: self._on_cancel())
-        layout = row(self.bar, self.words, self.cancel)
-        layout.setStretch(1, 1)
+        layout = column(self.words, row(self.bar, self.cancel), spacing=2)
+        layout.setContentsMargins(10, 6, 10, 0)
         self.setLayout(layout)
         self.key: str | None = None  # the job on show
         self._on_cancel: Callable[[], object] = self.hide

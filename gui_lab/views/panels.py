@@ -26,7 +26,7 @@ class Headline(QLabel):
     def show_facts(self, facts: Sequence[str]) -> None:
         self.facts = facts
         unbroken = (fact.replace(" ", "\u00a0") if len(fact) < 45 else fact for fact in facts)
-        self.setText("     ".join(unbroken))
+        self.setText("    ".join(unbroken))
 
 
 class Inspector(QScrollArea):

@@ -31,9 +31,10 @@ def lab():
     def show(window):
         plot = window.tabs.current.findChild(pg.GraphicsView)
         window.installEventFilter(FirstPaint(plot))
-        window.setVisible(True)
+        window.resize(1280, 720)
+        window.show()
 
-    Window.show = show
+    Window.show_to_fit = show
     main([])
 
 

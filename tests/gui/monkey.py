@@ -3,7 +3,7 @@
 import random
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -114,7 +114,7 @@ class Monkey:
         left, keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
         gesture = self.chance.choice(["hover", "click", "click", "double", "drag", "wheel"])
         self.log[-1] += f" {gesture} {start.toTuple()}"
-        QTest.mouseMove(target, start)
+        _move(target, start, Qt.MouseButton.NoButton)
         if gesture == "wheel":
             turn = QPoint(0, self.chance.choice([-240, 240]))
             at = QPointF(start), QPointF(target.mapToGlobal(start))
@@ -122,7 +122,7 @@ class Monkey:
             QApplication.sendEvent(target, QWheelEvent(*at, QPoint(), turn, *still))
         elif gesture == "drag":
             QTest.mousePress(target, left, keys, start)
-            QTest.mouseMove(target, end)
+            _move(target, end, left)
             QTest.mouseRelease(target, left, keys, end)
         elif gesture != "hover":
             (QTest.mouseClick if gesture == "click" else QTest.mouseDClick)(
@@ -216,6 +216,14 @@ class Monkey:
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(self.folder))
         monkeypatch.setattr(QMessageBox, "exec", last_answer)
         monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", lambda _: True)
+
+
+def _move(widget, place, held):
+    """QTest's own move runs the event loop, in which a finished job may hide the widget."""
+    at, keys = (QPointF(place), QPointF(widget.mapToGlobal(place))), Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(
+        widget, QMouseEvent(QEvent.Type.MouseMove, *at, Qt.MouseButton.NoButton, held, keys)
+    )
 
 
 def _is_canvas(widget):

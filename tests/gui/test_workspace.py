@@ -94,8 +94,8 @@ gui_lab.backup._backup_folder = lambda: Path(sys.argv[1])
 QMessageBox.exec = lambda box: QMessageBox.StandardButton.Discard
 
 class Window(gui_lab.app.Window):
-    def show(self):
-        super().show()
+    def show_to_fit(self):
+        super().show_to_fit()
         self.tabs.current.form.edit(k=3)
         self.tab = self.tabs.go_to("evolve")
         self.tab.form.edit(generations=100_000, patience=None)
