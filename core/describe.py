@@ -58,7 +58,7 @@ def contents_text(data: Dataset, column: int) -> str:
     """A column's range or its values."""
     values, cells = data.schema.features[column].values, data.cells[:, column]
     if values is not None:
-        return listed(values, most=8).replace(" and ", ", ", len(values) <= 8)
+        return ", ".join(values) if len(values) <= 8 else listed(values, most=8)
     known = cells[~np.isnan(cells)]
     return f"{known.min():.6g} to {known.max():.6g}" if len(known) else "no numbers"
 

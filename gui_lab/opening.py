@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu
 
+from core.readers.notes import without_flags
 from core.readers.preview import Problem, Request, attempt, attempt_test
 from core.readers.reading import Reading, ReadOptions
 from core.sources import Source, is_test_file_of
@@ -146,7 +147,7 @@ class Opener(QObject):
         ]
         if problem.may_yield_to_options:
             actions.append(("Options…", partial(self._show_dialog, request, in_place_of)))
-        tab.messages.say("error", problem.message, "error", actions)
+        tab.messages.say("error", without_flags(problem.message), "error", actions)
 
     def _show_dialog(self, request: Request, in_place_of: str = "") -> None:
         from gui_lab.views.data.import_dialog import ImportDialog

@@ -4,7 +4,6 @@ import json
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import msgspec
 from PySide6.QtCore import QSettings
 
 from core.readers.preview import Request
@@ -15,6 +14,8 @@ _KEY = "recent"
 
 
 def requests() -> list[Request]:
+    import msgspec  # on use, to keep it out of the launch
+
     try:
         return msgspec.json.decode(str(QSettings().value(_KEY, "[]")), type=list[Request])
     except msgspec.MsgspecError:

@@ -15,6 +15,7 @@ from core.readers.spelling import is_no_number, is_number, name_key
 from core.readers.target import is_class_name
 from core.words import counted
 
+_LONGEST_WORD = 40  # more letters than this are a sequence, not a name
 _COLUMNS_ASKED = 40  # at each end of a wide table
 
 
@@ -53,8 +54,8 @@ class _Jury:
 
     def votes(self, row: Row) -> list[int]:
         copies = self.rows.count(row)
-        if len(self.rows) == copies == 1 and _cannot_be_names(row):
-            return [1]
+        if len(self.rows) == copies == 1 and len({*row} - {""}) < sum(map(bool, row)):
+            return [1]  # a lone row has nothing to be compared with, but names seldom repeat
         return [self._vote(place, row[place], copies) for place in self.asked if place < len(row)]
 
     def _vote(self, place: int, cell: str, copies: int) -> int:
@@ -65,7 +66,7 @@ class _Jury:
             return -3 if is_number(cell) else -3 * len(self.asked)
         if is_number(cell):
             return 2 if place in self.numeric or recurs else 0
-        if recurs:
+        if recurs or (len(cell) > _LONGEST_WORD and cell.isalpha()):
             return 2
         if place in self.numeric:
             return 0 if cell[0].isdigit() else -3
@@ -106,15 +107,11 @@ class _Jury:
             return False
         below = [other for other in self.rows if other != row]
         digits = {cell for other in below for cell in other[: len(run) + 1]}
-        is_ordinary = sum(str(number) in digits for number in run) == len(run) < 8
-        return bool(below) and not is_ordinary and not any(map(_run_of_whole_numbers, below[:3]))
-
-
-def _cannot_be_names(row: Row) -> bool:
-    """A lone row has nothing to be compared with, but names seldom repeat or run to 40 letters."""
-    return len(set(row)) < len(row) / 2 + 1 < len(row) or any(
-        len(c) > 40 and c.isalpha() for c in row
-    )
+        numbers_recur = len(run) < 8 and all(str(number) in digits for number in run)
+        words = [p for p in self.asked if p < len(row) and row[p] and p not in self.numeric]
+        words_recur = any(self.tallies[place][row[place]] > 1 for place in words)
+        others_run = any(map(_run_of_whole_numbers, below[:3]))
+        return bool(below) and not (numbers_recur or words_recur or others_run)
 
 
 def _is_cell(text: str) -> bool:

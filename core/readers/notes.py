@@ -1,5 +1,6 @@
 """What the reader tells the user about its guesses."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from pathlib import Path
 
 from core.errors import LabError
 from core.words import shortened
+
+_HINT = r"\(--[a-z](?:'[^']*'|[^()'])*\)"
 
 
 @dataclass
@@ -24,6 +27,11 @@ def quoted(text: str) -> str:
 def flag(name: str, value: str) -> str:
     """A flag as it would be typed: --keep 'first name'."""
     return f"--{name} {shlex.quote(shortened(value, 60))}"
+
+
+def without_flags(remark: str) -> str:
+    """For the window, which has the import dialog where the command line has flags."""
+    return re.sub(rf" To use one, say so {_HINT}\.| {_HINT}", "", remark)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Literal, Self
 
 from core.dataset import Dataset, Schema
+from core.errors import require
 
 Role = Literal["feature", "class", "ignored"]
 Kind = Literal["numeric", "categorical", "sequence"]
@@ -79,6 +80,10 @@ class ColumnUse:
     decimal: str = "."
     is_lenient: bool = False  # text among its numbers counts as missing
     words: tuple[tuple[str, str], ...] = ()  # a code in the file, and the value it stands for
+
+    def check(self) -> None:
+        has_length = self.length > 0 if self.kind == "sequence" else self.length == 0
+        require(has_length and self.decimal in DECIMAL_MARKS.values(), "a column's layout is wrong")
 
 
 @dataclass(frozen=True)

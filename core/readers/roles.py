@@ -143,7 +143,9 @@ class Roles:
 
     def _declared_target(self) -> int:
         place = self._declares_target()[0]
-        self.notes.guesses.append(f"The class is {self.table.names[place]}, as the format has it.")
+        self.notes.guesses.append(
+            f"The class column is {quoted(self.table.names[place])}, as declared."
+        )
         return place
 
     def _guessed_target(self) -> int | None:
@@ -153,11 +155,11 @@ class Roles:
                 f"No class column was found: {guess.why} (--target names one)."
             )
             return None
-        statement = f"The class is {guess.choice.name}, {guess.why}"
+        statement = f"The class column is {quoted(guess.choice.name)}, {guess.why}"
         if rivals := [each.name for each in guess.rivals]:
             self.target_candidates = (guess.choice.name, *rivals)
             self.notes.notices.append(
-                f"{statement}, but it could also be {listed(rivals).replace(' and ', ' or ')} "
+                f"{statement}, but it could also be {' or '.join(map(quoted, rivals[:4]))} "
                 f"({flag('target', rivals[0])})."
             )
         elif guess.is_by_name:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QSplitter
 from core import describe
 from core.errors import LabError
 from core.evaluation.splits import Holdout
+from core.readers.notes import without_flags
 from core.samples import SAMPLES
 from core.sources import Source
 from core.words import counted
@@ -28,6 +29,7 @@ from gui_lab.views.table import Role, TableView
 from gui_lab.views.text import class_icon, label
 from gui_lab.workspace import Workspace
 
+NOTABLE_REPEATS = 0.1  # a few test rows equal a training row by chance
 TABLE_SHARES, IMAGE_SHARES = [580, 420], [250, 750]  # of the stage: distributions, rows
 MOST_CELLS_COMPARED = (
     1_000_000  # to find test rows that repeat training rows, within a frame or two
@@ -119,7 +121,7 @@ class DataTab(SourceTab):
         self.columns.show_table(describe.columns_table(data, missing))
         self.details.setTabVisible(self.details.indexOf(self.columns), not data.schema.image_shape)
         self.messages.clear("saved")
-        notices = [*map(explanations.without_flags, source.notices), *self._repeats()]
+        notices = [*map(without_flags, source.notices), *self._repeats()]
         self.messages.say_notices("notices", notices)
 
     def _repeats(self) -> list[str]:
@@ -127,7 +129,7 @@ class DataTab(SourceTab):
         repeated = (
             split.repeated if self.source.all_rows.cells.size <= MOST_CELLS_COMPARED else None
         )
-        if repeated is None or not repeated.any():
+        if repeated is None or repeated.mean() < NOTABLE_REPEATS:
             return []
         return [
             f"Test rows that also occur among the training rows: {int(repeated.sum()):,} of "

@@ -3,6 +3,7 @@
 import pytest
 
 from core.readers import collect
+from core.readers.notes import without_flags
 from tests.core.reading_support import columns_of, said
 
 CLEAN = """size,weight,town,class
@@ -106,6 +107,7 @@ def test_lines_that_are_passed_over_get_a_notice(files, name):
         ("Sales\n" + BODY, 4, "column 1"),
         ("1,2,a\n3,4,b\n", 2, "column 1"),
         ("1,2,3,a\n4,5,6,b\n7,8,9,c\n", 3, "column 1"),
+        ("0,1,2,a\n7,7,9,b\n5,3,9,a\n", 3, "column 1"),
         ("1.5,rare\n2,a\n3,a\n4,b\n", 4, "column 1"),
         ("?,NA,a\n2,3,a\n3,4,b\n", 3, "column 1"),
         ("x,o,win\no,x,lose\nx,x,win\no,o,lose\n", 4, "column 1"),
@@ -207,7 +209,7 @@ def test_a_decimal_comma_that_first_shows_far_down_counts_for_the_whole_file(fil
 def test_the_class_column_is_guessed_and_the_guess_stated(files, header, row, target, is_open):
     reading = files.read(numbered(header, row))
     assert (reading.dataset.schema.target, bool(reading.target_candidates)) == (target, is_open)
-    assert (f"The class is {target}" if target else "No class column") in said(reading)
+    assert (f'The class column is "{target}"' if target else "No class column") in said(reading)
     assert not is_open or "--target" in reading.notices[0]
 
 
@@ -266,6 +268,14 @@ def test_letter_sequences_become_a_feature_for_each_letter(files):
 def test_values_stand_in_natural_order(files, cells, order):
     text = "v,class\n" + "".join(f"{cell},k\n" for cell in cells)
     assert files.read(text).dataset.schema.features[0].values == order
+
+
+def test_the_window_gets_remarks_without_their_flags(files):
+    reading = files.read("id (old),a,b\n1,2,x\n2,3,y\n")
+    assert list(map(without_flags, reading.notices)) == [
+        'The class column is "b", as the only column of text.',
+        "Left out: id (old) (an id).",
+    ]
 
 
 def test_classes(files):

@@ -79,7 +79,9 @@ SUBSETS = ["course/iris.data", "uci/monks-1.train", "uci/house-votes-84.data", "
 
 
 @pytest.mark.parametrize("name", [*SUBSETS, "uci/agaricus-lepiota.data"])
-@pytest.mark.parametrize("rows", [slice(1), slice(2), slice(7, 10), slice(3, None, 17)])
+@pytest.mark.parametrize(
+    "rows", [slice(1), slice(2), slice(7, 10), slice(0, 2000, 1700), slice(3, None, 17)]
+)
 def test_some_rows_of_a_known_file_under_another_name_are_read_alike(files, name, rows):
     lines = [line for line in Path(real_file(name)).read_text().splitlines() if line]
     whole = {column: cells[rows] for column, cells in columns_of(real(name)).items()}

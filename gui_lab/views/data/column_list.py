@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QItemSelection, Qt, Signal
+from PySide6.QtCore import QItemSelection, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.export.tables import Table
@@ -14,7 +14,6 @@ from gui_lab.views.controls import STRETCH, button, column, row
 from gui_lab.views.table import Role, TableView
 from gui_lab.views.text import label
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ROLES = {
     "feature": ("Feature", "Learn from the selected columns."),
     "class": ("Class", "Predict the selected column."),
@@ -71,14 +70,10 @@ class ColumnList(QWidget):
         ranges = [(each.top(), each.bottom()) for each in chosen]  # type: ignore[attr-defined]
         is_same = [use.name for use in uses] == [use.name for use in self.uses]
         self.uses = uses
-        rows = [[use.name, _role_text(use), _kind_text(use), use.reason] for use in uses]
-        self.table.show_table(
-            Table(["Column", "Role", "Kind", "Why left out"], rows), self._decorate
-        )
-        for place_of_column, least in enumerate((180, 100, 120)):
-            self.table.setColumnWidth(
-                place_of_column, max(self.table.columnWidth(place_of_column), least)
-            )
+        rows = [[use.name, _kind_text(use), _role_text(use)] for use in uses]
+        self.table.show_table(Table(["Column", "Kind", "Role"], rows), self._decorate)
+        for section, least in enumerate((240, 120, 280)):
+            self.table.setColumnWidth(section, max(self.table.columnWidth(section), least))
         for top, bottom in ranges if is_same else ():
             self.select(top, bottom)
         self.table.verticalScrollBar().setValue(place if is_same else 0)
@@ -108,7 +103,7 @@ class ColumnList(QWidget):
             each.setEnabled(count == 1 if each is self.buttons["class"] else count > 0)
 
     def _decorate(self, line: int, _: int, role: int) -> Any:
-        return LEFT if role == Role.TextAlignmentRole else decoration(self.uses[line], role)
+        return decoration(self.uses[line], role)
 
 
 def decoration(use: ColumnUse, role: int) -> Any:
@@ -121,7 +116,7 @@ def decoration(use: ColumnUse, role: int) -> Any:
 
 
 def _role_text(use: ColumnUse) -> str:
-    return "left out" if use.role == "ignored" else use.role
+    return f"left out ({use.reason})" if use.role == "ignored" else use.role
 
 
 def _kind_text(use: ColumnUse) -> str:

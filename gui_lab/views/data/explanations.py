@@ -1,24 +1,18 @@
 """What the Data tab's inspector says, as a title and HTML: of a file, a column or a row."""
 
-import re
 from pathlib import Path
 
 from core import describe
 from core.dataset import Dataset
 from core.describe import CLASS_COLUMN, Distribution
 from core.export.tables import Table
+from core.readers.notes import without_flags
 from core.sources import Source
 from core.words import counted, fraction, shortened
 from gui_lab.views.rows import Field
 from gui_lab.views.text import escape, html_table
 
 MOST_CLASSES, MOST_LINES = 12, 200
-_FLAG_HINT = r" ?\(--[a-z][^()]*\)| To use one, say so \(--.*\)\."
-
-
-def without_flags(remark: str) -> str:
-    """The window has the import dialog where the command line has flags."""
-    return re.sub(_FLAG_HINT, "", remark)
 
 
 def of_reading(source: Source) -> tuple[str, str]:

@@ -17,15 +17,15 @@ from PySide6.QtWidgets import (
 )
 
 from core.export.tables import Cell, Table
+from core.readers.notes import without_flags
 from core.readers.preview import Preview, Request, preview
 from core.readers.reading import NO_TARGET, Kind, ReadOptions, Role
-from core.words import listed, shortened
+from core.words import shortened
 from gui_lab.jobs.protocol import Failure
 from gui_lab.jobs.runner import Job, Runner, ignore
 from gui_lab.theme import theme
 from gui_lab.views.controls import column, combo_box, described, panel, row
 from gui_lab.views.data.column_list import ColumnList, decoration
-from gui_lab.views.data.explanations import without_flags
 from gui_lab.views.data.options_form import OptionsForm
 from gui_lab.views.messages import Messages
 from gui_lab.views.panels import Headline
@@ -154,9 +154,7 @@ class ImportDialog(QDialog):
             for title, options in (problem.ways_out if problem else ())
         ]
         self.messages.say("error", without_flags(problem.message) if problem else "", "error", ways)
-        question = (
-            f"Which column is the class? It could be {listed(candidates).replace(' and ', ' or ')}."
-        )
+        question = f"Which column is the class? It could be {' or '.join(candidates[:4])}."
         answers = [
             (shortened(name, 20), partial(self._choose_role, [name], "class"))
             for name in candidates[:4]

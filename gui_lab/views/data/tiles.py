@@ -1,5 +1,6 @@
 """One column's distribution as a small chart: bars stacked by class."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
@@ -64,21 +65,29 @@ class Tile:
         return PADDING + QFontMetricsF(self.small_font).horizontalAdvance(_short(self._tallest)) + 4
 
     @cached_property
+    def _values(self) -> list[str]:
+        """What stands under the bars, less a first word that all share, as in Iris-setosa."""
+        names = [] if len(self.shown.edges) else [" ".join(n.split()) for n in self.shown.bar_names]
+        shared = re.match(r"[^\W\d]+[-_ ]", names[0]) if len(names) > 1 else None
+        if shared and all(name.startswith(shared[0]) for name in names):
+            return [name.removeprefix(shared[0]) or name for name in names]
+        return names
+
+    @cached_property
     def _widest_value(self) -> float:
-        names = () if len(self.shown.edges) else self.shown.bar_names
-        return max(map(QFontMetricsF(self.small_font).horizontalAdvance, names), default=0)
+        return max(map(QFontMetricsF(self.small_font).horizontalAdvance, self._values), default=0)
 
     @cached_property
     def _turns_values(self) -> bool:
         """Words that do not fit side by side are turned. A run of numbers is thinned instead."""
-        names = self.shown.bar_names
-        is_crowded = (self._widest_value + 4) * len(
+        names = self._values
+        is_crowded = (self._widest_value + 1) * len(
             names
         ) > self.area.width() - self._left - PADDING
         is_run = len(names) > 6 and all(
             name.lstrip("-").isdecimal() and len(name) < 6 for name in names
         )
-        return is_crowded and not is_run and not len(self.shown.edges)
+        return is_crowded and not is_run
 
     @cached_property
     def _values_height(self) -> float:
@@ -126,8 +135,10 @@ class Tile:
 
     def _paint_values(self, painter: QPainter) -> None:
         """Every value, upright if need be; evenly spaced ones only where there are very many."""
-        names, metrics = self.shown.bar_names, painter.fontMetrics()
-        widest = self._widest_value + 4 if not self._turns_values else metrics.ascent()
+        names, metrics = self._values, painter.fontMetrics()
+        widest = (
+            metrics.ascent() if self._turns_values else self._widest_value + (len(names) > 6) * 5
+        )
         step = ceil(widest / self.slot(0).width())
         for bar in range(step // 2, len(names), step):
             line = self._line_under(self.slot(bar))
