@@ -30,7 +30,8 @@ class Scan:
 
     def __init__(self, train: Points, queries: Points, power: int, k: int) -> None:
         self.power, self.k = power, k
-        self.centre = np.median(train.scaled[:: len(train) // 64 + 1], axis=0)
+        sample = np.sort(train.scaled[:: len(train) // 64 + 1], axis=0)
+        self.centre = sample[len(sample) // 2]  # a median, which outliers do not pull
         self.precision = np.float32 if max(train.reach, queries.reach) < 1e15 else np.float64
         self.value_counts = train.codes.max(axis=0) + 1
         # Each tile is an even sample of the rows, however the file was sorted.

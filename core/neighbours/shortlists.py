@@ -12,7 +12,7 @@ from core.neighbours.scan import Scan
 from core.neighbours.space import SCALING_ERROR, TIE, Points, Space
 from core.threads import in_threads, one_thread_per_product
 
-SCAN_CELLS = 2**18
+SCAN_CELLS = 2**19
 TREE_CELLS = 2**18
 # A tree pays with this many rows in each of the 2^columns corners of the space.
 TREE_ROWS_PER_CORNER = {"euclidean": 100, "manhattan": 8}

@@ -49,7 +49,9 @@ class ClustersTab(LearnerTab[KMeansSettings, KMeansModel, HalfStep]):
         self.tables, self.elbow = ClusterTables(self.selection), ElbowPage()
         about = "The sum of squared distances after each half-step. Click to go there."
         self.sse_curve = ChoiceCurve("SSE by step", "Iteration", "SSE", about)
-        self.next = button("", "Take the next half-step (→).", self.playback.step.click)
+        self.next = button(
+            "Next half-step", "Take the next half-step (→).", self.playback.step.click
+        )
         self.add = button(
             "Add centroid", "Add one at the point farthest from its centroid.", self._add_centroid
         )

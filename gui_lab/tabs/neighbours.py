@@ -22,6 +22,7 @@ from gui_lab.tabs.learner import LearnerTab
 from gui_lab.views.controls import check_box
 from gui_lab.views.neighbours.choosing import KChooser
 from gui_lab.views.neighbours.folds import FoldBar
+from gui_lab.views.neighbours.likeness import Likeness
 from gui_lab.views.neighbours.overlay import NeighbourOverlay
 from gui_lab.views.neighbours.query_form import QueryForm
 from gui_lab.views.neighbours.words import regions_note, vote_html
@@ -60,6 +61,7 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
         self.overlay = NeighbourOverlay()
         self.scatter = ScatterView(self.selection, self.overlay)
         self.k_chooser, self.folds, self.query_form = KChooser(), FoldBar(), QueryForm()
+        self.likeness = Likeness(self.selection)
         self._drawn: tuple[object, ...] = ()  # what the decision regions were asked for
         self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
         about = "Shade each place by the class that the model predicts there."
@@ -148,10 +150,12 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
                 self._explain(self.round, cells, row)
         except LabError as error:
             self.complain(str(error))
+        self.likeness.show_rows(self.rows, row, self.overlay.neighbours)
         self._ask_for_regions()
 
     def move_query(self, cells: Floats) -> None:
         self.query = cells
+        self.workspace.note_edit()
         self.messages.clear("error")
         self.selection.clear()
 
@@ -293,6 +297,7 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
     def _place_views(self) -> None:
         self.stage.addWidget(self.scatter)
         self.footer.addWidget(self.folds)
+        self.inspector.add(self.likeness, above_text=True)
         for control in (self.k_chooser, self.has_regions, self.two_alone):
             self.controls.addWidget(control)
         self.add_details(self.folds.table, "Folds")

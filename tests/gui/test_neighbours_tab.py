@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from core.saving.kinds import WORKSPACE_SUFFIX
 from gui_lab.theme import class_colour, mixed, theme
+from gui_lab.views.pictures import picture_bytes
 from tests.gui.pointing import at_place, at_row, colour_at, drag, pixels_in
 from tests.support import input_file
 
@@ -66,6 +67,7 @@ def test_regions_are_drawn_and_the_two_shown_can_be_trained_on_alone(lab, tab):
         class_colour(2), theme.colours.paper, 0.86
     )
     assert "at their training means" in tab.scatter.caption.text()
+    assert b"training means" in picture_bytes(tab.picture(), ".svg")
     lab.click(tab.two_alone, QPoint(8, 8))
     lab.choose(tab.scatter.across, "sepal width")
     lab.wait()
@@ -97,6 +99,7 @@ def test_the_curve_leads_with_cross_validation_and_chooses_k(lab, tab):
     assert curve.second_line.yData is None or not len(curve.second_line.yData)
     lab.click(tab.k_chooser.with_test, QPoint(8, 8))
     assert curve.second_line.yData[[0, 2]] == pytest.approx([100 * 68 / 75, 96])
+    curve.grab()  # the layout settles when it is painted
     lab.click(curve.viewport())
     assert tab.result.settings.k == tab.k_chooser.slider.value() > 10
 
@@ -132,3 +135,12 @@ def test_a_workspace_keeps_the_result_the_axes_and_the_query(lab, tab, tmp_path)
         tab.query.tolist(),
         tab.inspector.body.text(),
     ) == before
+
+
+def test_an_image_is_shown_with_its_neighbours(lab, tab):
+    lab.choose_data("xo")
+    lab.train()
+    tab.selection.select([150])
+    nearest = np.abs(tab.rows.cells[:100] - tab.rows.cells[150]).sum(axis=1).argmin()
+    assert tab.likeness.gallery.isVisible()
+    assert tab.likeness.gallery.rows.tolist() == [150, nearest]

@@ -47,6 +47,7 @@ class KChooser(QWidget):
             curve.setFixedHeight(175)
             curve.chosen.connect(lambda k: self.chosen.emit(round(k)))
             self._layout.insertWidget(1, curve)
+            curve.show()
         if survey:
             self.with_test.setVisible(bool((test_labels != NO_CLASS).any()))
         self._draw()

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from core.arrays import Bools, Ints
@@ -36,7 +36,9 @@ class Board(Plot):
         self.drawn: Ints = np.empty(0, dtype=np.int64)
         self.hidden: set[str] = set()  # the texts of the legend's keys that are switched off
         self.describe: Callable[[int], str] = str
+        self.footnote = ""  # goes under the exported picture
         self._keys_of: Look | None = None
+        self._fades = len(selection.rows) > 1  # the rows outside a selection of several
         self._pointed: int | None = None
         self._pressed_at: QPointF | None = None
         self.getViewBox().sigResized.connect(self.lay_out)
@@ -103,9 +105,19 @@ class Board(Plot):
             self._paint_layers(painter, lambda: painter.drawPixmap(0, 0, cloud))
             self._on_each_sheet(painter, self._paint_pointed)
 
+    def picture_size(self) -> QSizeF:
+        return QSizeF(self.viewport().width(), self._footnote_box().bottom())
+
     def paint_picture(self, painter: QPainter) -> None:
         super().paint_picture(painter)
+        painter.setPen(QColor(theme.colours.muted))
+        painter.drawText(self._footnote_box(), Qt.TextFlag.TextWordWrap, self.footnote)
         self._paint_layers(painter, lambda: self._on_each_sheet(painter, self._paint_rows))
+
+    def _footnote_box(self) -> QRectF:
+        room = self.viewport().rect().translated(8, self.viewport().height()).adjusted(0, 0, -16, 0)
+        text = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, self.footnote)
+        return QRectF(room.x(), room.y(), room.width(), text.height() + 4 if self.footnote else 0)
 
     def _paint_layers(self, painter: QPainter, paint_rows: Callable[[], None]) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -138,7 +150,7 @@ class Board(Plot):
     def _paint_rows(self, painter: QPainter, sheet: Sheet) -> None:
         assert self.look is not None
         is_shown = self.is_shown
-        if len(self.selection.rows) > 1:
+        if self._fades:
             painter.setOpacity(0.2)
             paint_cloud(painter, sheet, self.look, is_shown)
             painter.setOpacity(1)
@@ -156,7 +168,9 @@ class Board(Plot):
             paint_ring(painter, at, marker_size(sheet, 1), faded(theme.colours.text, 0.6), 1.5)
 
     def _follow_selection(self) -> None:
-        self._cloud = None
+        was_fading, self._fades = self._fades, len(self.selection.rows) > 1
+        if was_fading or self._fades:
+            self._cloud = None
         self.viewport().update()
 
     # The mouse

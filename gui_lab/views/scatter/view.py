@@ -60,7 +60,7 @@ class ScatterView(QWidget):
         self.remark: Callable[[int], str] = lambda _: ""  # a tab's line in a row's tooltip
         self._data: Dataset | None = None
         self._scale: Scale = "range"
-        self._note = self._tab_note = ""
+        self._note = ""
         self._boards = QStackedLayout()
         self._boards.addWidget(self.pair)
         bar = row(self.mode, label("x", "muted"), self.across, label("y", "muted"), self.up)
@@ -125,7 +125,7 @@ class ScatterView(QWidget):
             self._show_chosen()
 
     def say(self, note: str) -> None:
-        self._tab_note = note
+        self.pair.footnote = note
         self.caption.setText(" ".join(filter(None, [self._note, note])))
         # Room for two lines, so that the plot stays still while a dragged point changes the words.
         self.caption.setMinimumHeight(2 * self.fontMetrics().lineSpacing() if note else 0)
@@ -163,7 +163,7 @@ class ScatterView(QWidget):
             self._note = str(error)
             self.board.show_nothing()
         self._boards.setCurrentWidget(self.board)
-        self.say(self._tab_note)
+        self.say(self.pair.footnote)
         self.plane_changed.emit()
 
     def _show_pair(self, data: Dataset) -> str:
