@@ -34,7 +34,10 @@ class Gains:
         left = self._by_question(self._entropy(branches)) + self._entropy(rest)
         sizes = self._by_question(branches.sum(axis=0), np.maximum)
         dividing = (np.maximum(sizes, rest.sum(axis=0)) < sum(counts)).nonzero()[0]
-        best: list[int] = dividing[left[dividing].argsort(kind="stable")[:SHORTLIST]].tolist()
+        if len(left := left[dividing]) > SHORTLIST:  # sorting them all would take longer
+            is_near = left <= np.partition(left, SHORTLIST)[SHORTLIST]
+            dividing, left = dividing[is_near], left[is_near]
+        best: list[int] = dividing[left.argsort(kind="stable")[:SHORTLIST]].tolist()
         return best
 
     def _class_counts(self, rows: int) -> Ints:

@@ -1,16 +1,17 @@
 """How a tree arose: its parents, the subtrees that changed, and the same in words."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from core.evolution.genome import Path
+from core.evolution.genome import Node, Path
 from core.evolution.operators import Operator
 from core.evolution.snapshots import Improvement, Step
 from core.evolution.space import Space
 from core.trees.tree import Tree
-from core.trees.wording import class_name, rule_of
+from core.trees.wording import branches, class_name, rule_of
 from core.words import counted
 
 OPERATORS: dict[Operator, str] = {
@@ -29,13 +30,14 @@ class Relative:
     """A tree, and its nodes that took part."""
 
     tree: Tree
-    marked: list[int]
+    facts: str
+    marked: Sequence[int] = ()
 
-    @property
-    def facts(self) -> str:
-        tree = self.tree
-        right = tree.counts[np.arange(len(tree)), tree.prediction][~tree.is_split].sum()
-        return f"{counted(tree.leaves, 'leaf', 'leaves')}, {right}/{tree.sizes[0]} right"
+    @classmethod
+    def of(cls, genome: Node, space: Space) -> "Relative":
+        rows, tests = len(space.data), counted(genome.asks.bit_count(), "test")
+        size = counted(genome.leaves, "leaf", "leaves")
+        return cls(space.as_tree(genome), f"{size}, {tests}, {rows - genome.errors}/{rows} right")
 
 
 class Lineage:
@@ -43,7 +45,7 @@ class Lineage:
 
     def __init__(self, improvement: Improvement, space: Space) -> None:
         self.improvement, self._space = improvement, space
-        self._trees: dict[int, Tree] = {}
+        self._unmarked: dict[int, Relative] = {}
 
     @cached_property
     def child(self) -> Relative:
@@ -66,22 +68,22 @@ class Lineage:
         return [(OPERATORS[step.operator], self._change(step)) for step in self.improvement.steps]
 
     def _change(self, step: Step) -> str:
-        before, after = self._tree(step.parent), self._tree(step.child)
+        before, after = self._at(step.parent).tree, self._at(step.child).tree
         old, new = _node_at(before, step.path), _node_at(after, step.path)
         rule = " and ".join(map(str, rule_of(before, old)))
         place = f"Where {rule}" if rule else "At the root"
         return f"{place}: {_described(before, old)} became {_described(after, new)}."
 
-    def _tree(self, place: int) -> Tree:
-        if place not in self._trees:
+    def _at(self, place: int) -> Relative:
+        if place not in self._unmarked:
             (genome,) = self.improvement.forest.trees(self._space, [place])
-            self._trees[place] = self._space.as_tree(genome)
-        return self._trees[place]
+            self._unmarked[place] = Relative.of(genome, self._space)
+        return self._unmarked[place]
 
     def _relative(self, place: int, *paths: Path) -> Relative:
-        tree = self._tree(place)
+        tree = self._at(place).tree
         tops = tree.marking([_node_at(tree, path) for path in paths])
-        return Relative(tree, np.flatnonzero(tops | tree.below(tops)).tolist())
+        return replace(self._at(place), marked=np.flatnonzero(tops | tree.below(tops)).tolist())
 
 
 def _node_at(tree: Tree, path: Path) -> int:
@@ -98,4 +100,5 @@ def _described(tree: Tree, node: int) -> str:
     if not tree.is_split[node]:
         return f"a leaf for class {class_name(tree, node)}"
     leaves = tree.gathered((~tree.is_split).astype(np.int64))[node]
-    return f"a split on {tree.schema.names[tree.column[node]]} with {leaves:,} leaves"
+    first, *others = branches(tree, node).values()
+    return f"a split on {first.name if len(others) > 1 else first} with {leaves:,} leaves"

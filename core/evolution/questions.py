@@ -14,6 +14,7 @@ from core.progress import report
 from core.trees.tree import NO_BRANCH, Kind, NodeTest
 
 MASK_BYTES = 128 * 2**20
+MOST_QUESTIONS = 30_000  # every node has a bit for each
 MOST_SETS = 255  # for one column
 FREELY_GROUPED = 4  # every set of a column's commonest values is a test
 
@@ -60,7 +61,8 @@ def larger_branch(parts: list[int]) -> int:
 def list_questions(data: Dataset, bits: RowBits, settings: EvolutionSettings) -> list[Question]:
     """Column by column. A column with one value has no test."""
     features = data.schema.features
-    affordable = max(1, MASK_BYTES // (bits.words * 8 * len(features)))
+    masks_each = MASK_BYTES // (bits.words * 8 * len(features))
+    affordable = max(1, min(masks_each, MOST_QUESTIONS // len(features)))
     questions: list[Question] = []
     for column, feature in enumerate(features):
         report(column / len(features), "Listing tests")
@@ -68,7 +70,7 @@ def list_questions(data: Dataset, bits: RowBits, settings: EvolutionSettings) ->
         if feature.is_numeric:
             questions += _by_threshold(column, cells, bits, min(settings.thresholds, affordable))
         elif settings.splits == "multiway":
-            most = min(settings.max_leaves, max(affordable, FREELY_GROUPED))
+            most = min(settings.max_leaves, max(masks_each, FREELY_GROUPED))
             questions += _by_value(column, cells.astype(np.int64), bits, most)
         else:
             codes = cells.astype(np.int64)

@@ -1,7 +1,7 @@
 """The Evolution tab."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,18 +10,20 @@ from PySide6.QtWidgets import QMenu, QSplitter
 
 from core.errors import LabError
 from core.evaluation.result import Result, train
-from core.evolution.history import Archivist, PastRun, history_table, last_populated, place_at
+from core.evolution.history import PastRun, history_table, last_populated
 from core.evolution.learner import LEARNER, EvolvedTree
 from core.evolution.settings import EvolutionSettings
 from core.evolution.snapshots import Moment
 from core.evolution.space import Space
 from core.evolution.watching import replayed, stopped, taken, watch
 from core.export.scores import scored_parts
+from core.sources import Source
 from core.trees.learner import LEARNER as ID3
 from core.trees.pinned import Pinned
 from core.trees.settings import TreeSettings
 from core.trees.tree import Tree
 from core.words import counted, fraction, percent
+from gui_lab.tabs.evolution_travel import Travel
 from gui_lab.tabs.learner import LearnerTab
 from gui_lab.views.controls import add_action, button
 from gui_lab.views.evolution import words
@@ -33,9 +35,8 @@ from gui_lab.views.table import add_table_actions
 from gui_lab.views.tree.panel import TreePanel
 from gui_lab.workspace import Workspace
 
-QUICK_CELLS = 150_000  # a table up to this size is prepared within a frame
-MOST_PAST_RUNS = 4
-LINGER = 25  # an improvement stays on screen for as long as this many other generations
+QUICK_CELLS = 150_000  # a table up to this size is prepared within a frame or two
+MOST_PAST_RUNS = 3
 MORE_GENERATIONS = 100
 ABOUT_CONTINUE = (
     f"Go on from the end for {MORE_GENERATIONS} generations, or to Generations if you raised it."
@@ -63,7 +64,7 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
         self._pinnable: Pinned | None = None  # the result
         self._taking: tuple[Moment, int] | None = None
         self._is_prepared = False
-        self._archivist = Archivist()
+        self.travel = Travel(self.timeline, self._replay)
         stage = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         stage.addWidget(self.trees)
         stage.addWidget(self.charts)
@@ -74,11 +75,11 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
         self.actions_area.insertWidget(0, self.trees.pin_buttons)
         for control in (self.showcase.id3, self.more):
             self.playback.extras.addWidget(control)
-        self.timeline.weight = lambda moment: LINGER if moment.is_improvement else 1
-        self.charts.scrubbed.connect(self._go_to_generation)
+        self.charts.scrubbed.connect(self._go_to)
         self.charts.cloud.picked.connect(self._pick)
-        self.showcase.jump_wanted.connect(self._jump)
+        self.showcase.jump_wanted.connect(self.travel.jump)
         self.showcase.take_wanted.connect(self._take)
+        self.showcase.back_wanted.connect(partial(self._pick, None))
         self.selection.changed.connect(self.showcase.explain)
 
     def picture(self) -> Picture:
@@ -98,6 +99,10 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
 
     def extra_state(self) -> PastRuns:
         return PastRuns(self.past)
+
+    def restore(self, source: Source | None, state: Any) -> None:
+        self._forget_run()
+        super().restore(source, state)
 
     def restore_extra(self, extra: PastRuns) -> None:
         self._show_past(extra.runs)
@@ -138,48 +143,27 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
         )
 
     def snapshots_added(self, snapshots: Sequence[Moment]) -> None:
-        count = len(self.timeline.snapshots)
-        self._tidy(range(count - len(snapshots), count))
+        self.travel.note_added(len(snapshots))
 
     def take_step(self, direction: int) -> None:
-        """One generation. Where the history has been thinned, it is replayed."""
-        if (now := self.timeline.current) is not None:
-            self._go_to_generation(now.generation + direction)
+        if now := self.timeline.current:
+            self._go_to(now.generation + direction)
 
-    def _go_to_generation(self, wanted: float) -> None:
-        moments, settings = self.timeline.snapshots, self.run_settings
-        if not (moments and settings):
-            return
-        generation = int(min(max(wanted, 0), moments[-1].generation))
-        self.cancel_job("replay")
-        self.timeline.go_to(place := place_at(moments, generation))
-        if moments[place].generation != generation or not moments[place].population:
-            start = last_populated(moments, generation)
-            work = partial(replayed, self.split.train.labelled(), settings, start, generation)
-            self.start_job("replay", work, partial(self._insert, moments[place].generation))
+    def _go_to(self, generation: float) -> None:
+        if self.showcase.picked:
+            self._pick(None)
+        self.travel.go_to(generation)
 
-    def _insert(self, asked_at: int, moment: Moment) -> None:
-        timeline = self.timeline
-        if timeline.is_playing or not timeline.current or timeline.current.generation != asked_at:
-            return
-        moment = replace(moment, seconds=timeline.current.seconds)
-        place = timeline.position + (moment.generation != asked_at)
-        timeline.snapshots[place : timeline.position + 1] = [moment]
-        timeline.position = place
-        self._tidy(range(place, place + 1))
-        timeline.moved.emit()
-        timeline.changed.emit()
+    def _replay(self, start: Moment, generation: int, on_done: Callable[[Moment], None]) -> None:
+        def deliver(moment: Moment) -> None:
+            if not self.showcase.picked:  # a picked tree belongs to the cloud on show
+                on_done(moment)
 
-    def _tidy(self, added: range) -> None:
-        timeline = self.timeline
-        generation = timeline.snapshots[timeline.position].generation
-        self._archivist.tidy(timeline.snapshots, added, timeline.position)
-        timeline.position = place_at(timeline.snapshots, generation)
-
-    def _jump(self, direction: int) -> None:
-        moments, place = self.timeline.snapshots, self.timeline.position
-        onward = range(place + 1, len(moments)) if direction > 0 else range(place - 1, -1, -1)
-        self.timeline.go_to(next((at for at in onward if moments[at].is_improvement), place))
+        if self.run_settings:
+            work = partial(
+                replayed, self.split.train.labelled(), self.run_settings, start, generation
+            )
+            self.start_job("replay", work, deliver)
 
     def _pick(self, point: int | None) -> None:
         if (moment := self.charts.populated) and (cloud := self.charts.cloud.cloud):
@@ -187,6 +171,7 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
             self.selection.clear()
             self.charts.cloud.mark(point)
             self.showcase.show_pick(moment, cloud, point)
+            self.refresh()
 
     def _take(self) -> None:
         chart, moment = self.charts.cloud, self.charts.populated
@@ -203,6 +188,12 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
         self.showcase.show_id3(None)
         self.charts.fitness.show_references({})
         super().source_changed()
+        data = self.split.train
+        matters = {
+            "thresholds": data.schema.is_numeric.any(),
+            "positive": sum(data.class_counts > 0) == 2,
+        }
+        self.form.hide_settings(*(name for name, does in matters.items() if not does))
         if self.split.train.has_labels and self.rows.schema.features:
             self._work_out("id3", partial(train, ID3, self.split, TreeSettings()), self._show_id3)
 
@@ -235,6 +226,8 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
     def facts(self) -> list[str]:
         """One line, so that the picture below it stays put."""
         now, rows = self.timeline.current, self.training_count
+        if picked := self.showcase.picked:
+            return [f"From the population: {picked.facts}"]
         if now and not (self.result and self.timeline.is_at_last):
             right = f"Best so far: training {fraction(rows - now.champion.errors, rows)}"
             return [right, counted(now.champion.leaves, "leaf", "leaves")]
@@ -281,7 +274,8 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
         self.charts.clear()
 
     def _work_out(self, name: str, work: Callable[[], Any], on_done: Callable[[Any], None]) -> None:
-        if self.split.train.cells.size <= QUICK_CELLS:
+        rows, columns = self.split.train.cells.shape
+        if max(rows, 1_000) * columns <= QUICK_CELLS:
             on_done(work())
         else:
             self.start_job(name, work, on_done)

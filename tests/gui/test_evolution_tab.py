@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QMenu
 
 from core.evolution import history
 from core.evolution.learner import fit
@@ -88,7 +89,11 @@ def test_a_tree_of_the_cloud_is_shown_and_taken(lab, tab):
     lab.click(chart.viewport(), chart.mapFromScene(chart.pixel_of(0)))
     assert tab.trees.main.marked.tree.leaves == leaves < fittest.size
     assert "best trade-off" in tab.inspector.body.text()
-    lab.qtbot.keyClick(chart, Qt.Key.Key_Up)
+    assert tab.headline.facts[0].startswith(f"From the population: {leaves} leaves")
+    lab.click(tab.showcase.back)
+    assert tab.trees.main.marked.tree is fittest.tree and "Test" in tab.headline.text()
+    for _ in range(2):
+        lab.qtbot.keyClick(chart, Qt.Key.Key_Up)
     assert tab.trees.main.marked.tree.leaves > leaves
     lab.qtbot.keyClick(chart, Qt.Key.Key_Down)
     lab.click(tab.showcase.take)
@@ -129,10 +134,13 @@ def test_a_thinned_history_is_replayed_generation_by_generation(lab, tab, monkey
     assert len(tab.timeline.snapshots) < 30
     for generation in (99, 98):
         lab.click(tab.playback.back)
-        lab.wait()
-        assert tab.timeline.current.generation == tab.charts.populated.generation == generation
+        lab.wait_until(lambda wanted=generation: tab.charts.populated.generation == wanted)
+        assert tab.timeline.current.generation == generation
     expected = fit(tab.split.train, tab.form.settings.but(generations=98))
     assert tab.timeline.current.census.trees_scored == expected.trees_scored
+    bare = next(at for at, each in enumerate(tab.timeline.snapshots) if not each.population)
+    tab.playback.slider.setValue(bare)
+    lab.wait_until(lambda: tab.charts.populated is tab.timeline.current)
 
 
 def test_earlier_runs_stay_as_named_curves_and_are_saved(lab, tab, tmp_path):
@@ -143,8 +151,7 @@ def test_earlier_runs_stay_as_named_curves_and_are_saved(lab, tab, tmp_path):
     lab.train()
     assert [*tab.charts.fitness.past] == ["Run 1: selection tournament"]
     assert np.array_equal(tab.charts.fitness.past["Run 1: selection tournament"].yData, first)
-    click_generation(lab, 20)
-    lab.wait()
+    tab.playback.slider.setValue(20)
     tree, words = drawn(tab.trees.main), tab.inspector.body.text()
 
     again = lab.save_and_reopen(tmp_path / "work.mllab")
@@ -156,6 +163,17 @@ def test_earlier_runs_stay_as_named_curves_and_are_saved(lab, tab, tmp_path):
     assert again.result.model.summary() == fit(again.split.train, again.form.settings).summary()
     lab.choose_data("iris")
     assert not again.charts.fitness.past
+
+
+def test_the_fitness_axis_zooms_in_on_the_best(lab, tab):
+    lab.train()
+    chart, menu = tab.charts.fitness, QMenu()
+    chart.fill_menu(menu)
+    lab.pick(menu, "Zoom in")
+    low, high = chart.viewRange()[1]
+    assert 0.5 < low < chart.best.yData.min() and chart.best.yData.max() < high < 1
+    lab.pick(menu, "Show everything")
+    assert chart.viewRange()[1][0] < 0.5
 
 
 def test_id3_stands_beside_it_in_one_click(lab, tab):

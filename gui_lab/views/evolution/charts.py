@@ -27,15 +27,18 @@ class Chart(Plot):
         self.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.getAxis("left").setStyle(maxTickLevel=1)
 
-    def show_key(self, entries: Sequence[tuple[str, str, str]]) -> None:
-        """Each entry is a mark, its colour and its name."""
-        key = "&nbsp;&nbsp; ".join(
-            f'<span style="color: {colour}">{mark}</span>&nbsp;{escape(name)}'
-            for mark, colour, name in entries
+    def show_key(self, *lines: Sequence[tuple[str, str, str]]) -> None:
+        """Each entry of a line is a mark, its colour and its name."""
+        key = "<br>".join(
+            "&nbsp;&nbsp; ".join(
+                f'<span style="color: {colour}">{mark}</span>&nbsp;{escape(name)}'
+                for mark, colour, name in line
+            )
+            for line in lines
         )
         size = f"{QApplication.font().pointSizeF():.1f}pt"
         self.setTitle(key, color=theme.colours.muted, size=size, justify="left")
-        height = self.fontMetrics().height() + 6
+        height = self.fontMetrics().height() * len(lines) + 6
         title = self.plotItem.titleLabel
         title.setMaximumHeight(height)
         title.updateMin = lambda: None  # else a long key would push the plot out of its widget

@@ -48,7 +48,8 @@ class CloudChart(Chart):
             sizes, best = 5 + np.log2(cloud.trees).round().clip(max=8), cloud.is_trade_off
             widest, lowest = round_above(cloud.leaves.max()), self._places[:, 1].min() // 5 * 5
             most = self._limits[0] if widest <= self._limits[0] <= 2 * widest else widest
-            self._limits = most, min(self._limits[1], lowest)
+            least = self._limits[1] if lowest - 10 <= self._limits[1] <= lowest else lowest
+            self._limits = most, min(least, FIRST_LIMITS[1])
         self.dots.setData(*self._places[~best].T, size=sizes[~best])
         self.trade_offs.setData(*self._places[best].T, size=sizes[best] + 2)
         self.front.setData(*self._places[best].T)

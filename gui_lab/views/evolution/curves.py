@@ -2,24 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QMenu
 
 from core.arrays import Bools, Floats
 from core.evolution.history import PastRun
 from core.evolution.snapshots import Moment
 from core.words import percent, shortened
-from gui_lab.theme import class_colour, faded, theme
+from gui_lab.theme import class_colour, mixed, theme
+from gui_lab.views.controls import add_action
 from gui_lab.views.evolution.charts import Chart, pen, round_above
 
 SCRUB = "Click or drag to see the best tree as of any generation."
 SNAP = 5  # pixels within which a click goes to an improvement
-LONGEST_NAME = 48
+LONGEST_NAME = 52
 MOST_POINTS = 400
-PAST_COLOURS = (4, 3, 6, 7, 8)  # class hues unlike those of the live curves
+PAST_COLOURS = (4, 3, 7, 6)  # class hues unlike those of the live curves
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,7 @@ class Series:
 
     @classmethod
     def of(cls, moments: Sequence[Moment]) -> "Series":
-        """Of a long run it takes every improvement, and about as many others as there are pixels."""
+        """Of a long run it takes every improvement, and about one other moment for each pixel."""
         stride, last = 1 << (len(moments) // MOST_POINTS).bit_length(), len(moments) - 1
         drawn = (
             m for at, m in enumerate(moments) if not at % stride or at == last or m.is_improvement
@@ -100,13 +103,18 @@ class TimeChart(Chart):
 
 class FitnessChart(TimeChart):
     def __init__(self) -> None:
-        super().__init__("Fitness", "Dashed lines are training accuracies.", "Fitness")
+        super().__init__(
+            "Fitness",
+            "Dashed lines are training accuracies. The wheel zooms in on the best.",
+            "Fitness",
+        )
         self.worst, self.mean, self.best = self.curve(), self.curve(), self.curve()
         self.improvements = pg.ScatterPlotItem(size=6, pen=None)
         self.addItem(self.improvements)
         self.references: dict[str, pg.InfiniteLine] = {}
         self.past: dict[str, pg.PlotCurveItem] = {}
-        self._lows: dict[str, float] = {}
+        self._runs: Mapping[str, PastRun] = {}
+        self._is_zoomed = False
         self.restyle()
 
     def show_series(self, series: Series) -> None:
@@ -115,7 +123,7 @@ class FitnessChart(TimeChart):
             getattr(self, name).setData(series.generation, getattr(series, name))
         marked = series.is_improvement
         self.improvements.setData(series.generation[marked], series.record[marked])
-        self._reach_down("run", series.worst.min(initial=1))
+        self._fit_axis()
 
     def show_references(self, accuracies: Mapping[str, float]) -> None:
         """Training accuracies, by name."""
@@ -123,27 +131,36 @@ class FitnessChart(TimeChart):
             self.removeItem(line)
         self.references = {}
         for name, accuracy in accuracies.items():
-            words = {"position": 0.02, "anchors": [(0, 0.9), (0, 0.9)]}
+            anchor = (1, 0.9 if self.references else 0.1)  # the first label hangs below its line
+            words = {"position": 0.97, "anchors": [anchor, anchor]}
             text = f"{name}, training {percent(accuracy)}"
             line = self.references[name] = pg.InfiniteLine(accuracy, 0, label=text, labelOpts=words)
             self.addItem(line, ignoreBounds=True)
-        self._reach_down("references", min(accuracies.values(), default=1))
+        self._fit_axis()
         self.restyle()
 
     def show_past(self, runs: Mapping[str, PastRun]) -> None:
         """The best fitness of earlier runs, by name."""
         for curve in self.past.values():
             self.removeItem(curve)
-        self.past = {}
+        self.past, self._runs = {}, runs
         for name, run in runs.items():
-            curve = self.past[name] = self.curve()
-            colour = faded(class_colour(PAST_COLOURS[run.number % len(PAST_COLOURS)]), 0.6)
-            curve.setData(run.generations, run.best, pen=pen(colour, 1.5))
-            curve.setZValue(-1)
-        names = [(curve, shortened(name, LONGEST_NAME)) for name, curve in self.past.items()]
-        self.show_legend(names, corner=(-2, -2))
-        self.legend.mouseClickEvent = self.legend.mouseDragEvent = lambda event: None
-        self._reach_down("past", min((run.best.min(initial=1) for run in runs.values()), default=1))
+            self.past[name] = self.curve()
+            self.past[name].setData(run.generations, run.best)
+            self.past[name].setZValue(-1)
+        self.restyle()
+        self._fit_axis()
+
+    def fill_menu(self, menu: QMenu) -> None:
+        add_action(menu, "Zoom in on the best fitness", partial(self._zoom, True))
+        super().fill_menu(menu)
+
+    def show_everything(self) -> None:
+        self._zoom(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if turn := event.angleDelta().y():
+            self._zoom(turn > 0)
 
     def restyle(self) -> None:
         super().restyle()
@@ -155,20 +172,29 @@ class FitnessChart(TimeChart):
         for line in self.references.values():
             line.setPen(pen(colours.muted, style=Qt.PenStyle.DashLine))
             line.label.setColor(colours.muted)
-        self.show_key(
-            [
-                ("━", colours.accent, "best"),
-                ("━", colours.good, "mean"),
-                ("─", colours.muted, "worst"),
-                ("●", colours.accent, "improvement"),
-            ]
-        )
+        live = [("━", colours.accent, "best"), ("━", colours.good, "mean")]
+        live += [("─", colours.muted, "worst"), ("●", colours.accent, "improvement")]
+        past = []
+        for name, run in self._runs.items():
+            hue = class_colour(PAST_COLOURS[run.number % len(PAST_COLOURS)])
+            faint = mixed(hue, colours.paper, 0.35)
+            self.past[name].setPen(pen(faint, 1.5))
+            past.append([("━", faint.name(), shortened(name, LONGEST_NAME))])
+        self.show_key(live, *past)
 
-    def _reach_down(self, part: str, low: float) -> None:
-        """The axis ends at 0 at the lowest, so that one bloated tree cannot flatten the curves."""
-        self._lows[part] = low
-        bottom = min(0.9, max(0.0, np.floor(20 * min(self._lows.values())) / 20))
-        self.setYRange(bottom, 1 + (1 - bottom) * 0.11, padding=0.04)
+    def _zoom(self, is_zoomed: bool) -> None:
+        self._is_zoomed = is_zoomed
+        self._fit_axis()
+
+    def _fit_axis(self) -> None:
+        """It ends at 0 at the lowest, so that one bloated tree cannot flatten the curves."""
+        bests = np.concatenate([self.series.best, *(run.best for run in self._runs.values())])
+        if self._is_zoomed and len(bests):
+            self.setYRange(bests.min() - 0.001, bests.max() + 0.001, padding=0.05)
+            return
+        levels = [line.value() for line in self.references.values()]
+        lowest = np.concatenate([bests, self.series.worst, levels]).min(initial=0.9)
+        self.setYRange(max(0.0, np.floor(20 * lowest) / 20), 1, padding=0.17)  # room for the labels
 
 
 class VarietyChart(TimeChart):

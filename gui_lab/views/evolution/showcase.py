@@ -23,6 +23,7 @@ class Showcase(QObject):
     """It shows a picked tree, or else the result, or else the best tree so far."""
 
     take_wanted = Signal()
+    back_wanted = Signal()
     jump_wanted = Signal(int)  # to the improvement before (-1) or after (+1)
 
     def __init__(self, trees: TreePanel, inspector: Inspector) -> None:
@@ -46,13 +47,18 @@ class Showcase(QObject):
         self.later = self._jump("step", "Next improvement", 1)
         about = "End the run here, with this tree as its result."
         self.take = button("Take as the result", about, self.take_wanted.emit)
-        parts = (self.earlier, self.later, self.parent_tree, self.mate, self.take)
+        self.back = button("Back to the best", "Show the best tree again.", self.back_wanted.emit)
+        parts = (self.earlier, self.later, self.parent_tree, self.mate, self.take, self.back)
         self.buttons = panel(row(*parts, STRETCH, spacing=4))
         inspector.hint = words.HINT
         inspector.add(self.buttons, above_text=True)
         for view in (trees.main, trees.other):
             view.node_selected.connect(self.explain)
         theme.changed.connect(self.explain)
+
+    @property
+    def picked(self) -> Relative | None:
+        return self._pick[0] if self._pick else None
 
     def clear(self) -> None:
         """The last tree stays in the picture, for the next to glide out of."""
@@ -76,7 +82,7 @@ class Showcase(QObject):
         if point is not None and self.space and (population := moment.population):
             place = cloud.fittest[point]
             (genome,) = population.forest.trees(self.space, [place])
-            picked = Relative(self.space.as_tree(genome), [])
+            picked = Relative.of(genome, self.space)
             fitness, is_best = population.fitness[place], bool(cloud.is_trade_off[point])
             account = words.pick_account(picked.facts, fitness, int(cloud.trees[point]), is_best)
             self._pick = picked, f"A tree of generation {moment.generation:,}", account
@@ -101,7 +107,8 @@ class Showcase(QObject):
         if not self._trees.is_idle:
             return
         self._trees.release_inspector()
-        self.take.setVisible(self._pick is not None)
+        for of_pick in (self.take, self.back):
+            of_pick.setVisible(self._pick is not None)
         for each in (self.earlier, self.later, self.parent_tree, self.mate):
             each.setVisible(self._pick is None)
         if self._pick:
@@ -127,7 +134,7 @@ class Showcase(QObject):
         if self._pick:
             self._show(self._pick[0], self._pick[1].lower())
         elif result := self._result:
-            marked = best.marked if best and not self._result_differs() else []
+            marked = best.marked if best and not self._result_differs() else ()
             self._trees.offer_pin(result)
             self._trees.show_tree(result.tree, marked, keep_view=True)
         elif best and self.lineage:
