@@ -13,7 +13,7 @@ from gui_lab.views.selection import Selection
 if TYPE_CHECKING:
     from gui_lab.views.images.gallery import Gallery
 
-MOST_IMAGES = 12
+MOST_IMAGES = 6
 
 
 class Likeness(QWidget):
@@ -33,7 +33,7 @@ class Likeness(QWidget):
             from gui_lab.views.images.gallery import Gallery
 
             self.gallery = Gallery(self._selection)
-            self.gallery.setFixedHeight(110)
+            self.gallery.setFixedHeight(60)
             self._layout.addWidget(self.gallery)
             self.gallery.show()
         rows = neighbours if row is None else np.append(row, neighbours)
