@@ -72,7 +72,7 @@ class _Jury:
             return 0 if cell[0].isdigit() else -3
         if copies > max(2, len(self.rows) // 4):
             return 1  # too common a row to be a header that is repeated
-        is_category = len(self.tallies[place]) - 1 <= 0.75 * (len(self.rows) - copies)
+        is_category = 0 < len(self.tallies[place]) - 1 <= 0.75 * (len(self.rows) - copies)
         return -1 if is_category else 0
 
     def holds_data(self, row: Row) -> bool:

@@ -54,7 +54,8 @@ def _are_types(row: Row, below: list[Row]) -> bool:
 
 def _are_roles(row: Row, below: list[Row]) -> bool:
     words = [place for place, cell in enumerate(row) if cell]
-    return all(map(_is_role, row)) and _stand_alone(row, words, below)
+    unknown = sum(not _is_role(cell) for cell in row)
+    return unknown < len(words) / 2 and _stand_alone(row, words, below)
 
 
 def _stand_alone(row: Row, places: list[int], below: list[Row]) -> bool:
