@@ -74,7 +74,7 @@ class Fitness:
                 predicted[label] += sum(counts)
         return self._from_totals(right, predicted, actual)
 
-    def _from_totals(self, right: list[int], predicted: list[int], actual: list[int]) -> float:
+    def _from_totals(self, right: list[int], predicted: list[int], actual: Sequence[int]) -> float:
         """From each class's totals. 0/0 counts as 0."""
         name = self._settings.fitness
         if name == "accuracy":

@@ -21,6 +21,7 @@ class Node:
     asks: int  # a bit for each test that is asked here or below
 
 
+@lru_cache(maxsize=4096)
 def leaf(errors: int) -> Node:
     return Node(NO_QUESTION, (), errors, 1, 0, 0)
 

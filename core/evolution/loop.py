@@ -1,6 +1,8 @@
 """The genetic algorithm: select, breed, score, replace."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from random import Random
 from time import perf_counter
 
@@ -37,9 +39,14 @@ class Evolution:
     def generations(self, start: Moment | None = None) -> Iterator[Generation]:
         """The first population or the moment's, and every generation after it, without end."""
         generation = self._restored(start) if start else self._first()
-        yield generation
-        while self.space.questions:
-            yield (generation := self._next(generation))
+        try:
+            yield generation
+            while self.space.questions:
+                with _collector_paused():
+                    generation = self._next(generation)
+                yield generation
+        finally:
+            self.space.forget()  # regions refer to each other, so they would outlive the run
 
     def run(self, start: Moment | None = None) -> Iterator[Generation]:
         """The generations up to and including the one that meets an ending."""
@@ -135,6 +142,18 @@ def ending(settings: EvolutionSettings, now: Generation | Moment, seconds: float
         if (limit := getattr(settings, name)) is not None and value >= limit:
             return name
     return None
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Most nodes live for microseconds, and searching them for cycles is wasted time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _generation(

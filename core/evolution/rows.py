@@ -35,13 +35,12 @@ class RowBits:
     def as_words(self, rows: int) -> Words:
         return np.frombuffer(rows.to_bytes(self.words * WORD // 8, "little"), dtype="<u8")
 
-    def count(self, rows: int) -> list[int]:
+    def count(self, rows: int) -> tuple[int, ...]:
         """How many of the rows each class has."""
         if self._class_sets:
-            return [(rows & members).bit_count() for members in self._class_sets]
+            return tuple(map(int.bit_count, map(rows.__and__, self._class_sets)))
         in_word = np.bitwise_count(self.as_words(rows))
-        counts: list[int] = np.add.reduceat(in_word, self.first_words, dtype=np.int64).tolist()
-        return counts
+        return tuple(np.add.reduceat(in_word, self.first_words, dtype=np.int64).tolist())
 
 
 def _packed(bits: Bools) -> int:

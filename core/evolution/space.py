@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from operator import sub
 
 import numpy as np
 
@@ -26,14 +27,13 @@ class Region(dict[int, list["Region"]]):
 
     __slots__ = ("_shortlist", "_space", "counts", "leaf", "rows")
 
-    def __init__(self, space: "Space", rows: int) -> None:
-        self._space, self.rows = space, rows
-        self.counts = counts = space.bits.count(rows)
+    def __init__(self, space: "Space", rows: int, counts: tuple[int, ...]) -> None:
+        self._space, self.rows, self.counts = space, rows, counts
         self.leaf = leaf(sum(counts) - max(counts))
         self._shortlist: list[int] | None = None
 
     def __missing__(self, question: int) -> list["Region"]:
-        parts = self[question] = self._space.divide(self.rows, question)
+        parts = self[question] = self._space.divide(self, question)
         return parts
 
     @property
@@ -63,7 +63,7 @@ class Space:
         self.data = data
         self.bits = RowBits(data.labels)
         self.questions = list_questions(data, self.bits, settings)
-        self.root = Region(self, self.bits.everything)
+        self.root = Region(self, self.bits.everything, self.bits.count(self.bits.everything))
         self._regions: dict[int, Region] = {}
         self._room = min(MOST_REGIONS, MEMORY_BYTES // (9 * self.bits.words))
         self._parts_made = 0
@@ -72,13 +72,17 @@ class Space:
     def gains(self) -> Gains:
         return Gains(self.questions, self.bits)
 
-    def divide(self, rows: int, question: int) -> list[Region]:
+    def divide(self, whole: Region, question: int) -> list[Region]:
         if self._parts_made > self._room:
             self.forget()
-        parts = []
-        for part in self.questions[question].divide(rows):
-            if (region := self._regions.get(part)) is None:
-                region = self._regions[part] = Region(self, part)
+        parts: list[Region] = []
+        for rows in (row_sets := self.questions[question].divide(whole.rows)):
+            if (region := self._regions.get(rows)) is None:
+                if len(parts) == 1 == len(row_sets) - 1:  # the second of two has the rest
+                    counts = tuple(map(sub, whole.counts, parts[0].counts))
+                else:
+                    counts = self.bits.count(rows)
+                region = self._regions[rows] = Region(self, rows, counts)
             parts.append(region)
         self._parts_made += len(parts)
         return parts

@@ -1,3 +1,4 @@
+import gc
 import pickle
 import subprocess
 import sys
@@ -241,8 +242,12 @@ def test_forgetting_regions_changes_nothing(monkeypatch):
     usual = fit(data, settings)
     monkeypatch.setattr(space_module, "MOST_REGIONS", 30)
     evolution = Evolution(data, settings)
-    assert last_generation(evolution).census.trees_scored == usual.trees_scored
-    assert len(evolution.space._regions) < 40
+    for generation in evolution.run():
+        scored = generation.census.trees_scored
+        assert 0 < len(evolution.space._regions) < 40
+        assert gc.isenabled()
+    assert scored == usual.trees_scored
+    assert not evolution.space._regions
     assert fit(data, settings).text() == usual.text()
 
 
