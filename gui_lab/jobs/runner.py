@@ -1,15 +1,15 @@
 """Runs jobs in worker processes, so that the window never waits for one."""
 
 import os
-import pickle
 import sys
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
 
-from gui_lab.jobs.protocol import HEADER, STOP, Event, Failure, packed
+from gui_lab.jobs.protocol import CHUNK, STOP, Event, Failure, Inbox, packed, unpacked
 
 MOST_WORKERS = 4
 PATIENCE_MS = 200  # a worker that ignores Stop for this long is replaced
@@ -46,12 +46,14 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.job: Job | None = None
-        self.is_idle = self.has_started = False
-        self._awaited = 0  # the length of the message that is coming in
+        self.is_idle = self.has_started = self._is_killed = False
+        self._inbox = Inbox()
+        self._unsent: deque[memoryview] = deque()
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self.process = QProcess(self)
-        self._patience.timeout.connect(self.process.kill)
+        self._patience.timeout.connect(self._kill)
         self.process.readyReadStandardOutput.connect(self._receive)
+        self.process.bytesWritten.connect(self._write_more)
         self.process.finished.connect(self.ended)
         self.process.errorOccurred.connect(self._on_error)
 
@@ -64,14 +66,12 @@ class Worker(QObject):
         self.process.start(sys.executable, ["-P", "-m", "gui_lab.jobs.worker", *PRELOADED])
 
     def take(self, job: Job) -> None:
-        message = packed(job.work)
+        self._send(packed(job.work))
         self.job, self.is_idle = job, False
-        for part in message:
-            self.process.write(part)
 
     def drop_job(self) -> None:
         self.job = None
-        self.process.write(STOP)
+        self._send([STOP])
         self._patience.start()
 
     def retire(self) -> None:
@@ -80,23 +80,36 @@ class Worker(QObject):
         self.process.waitForFinished()
         self.deleteLater()
 
+    def _kill(self) -> None:
+        self._is_killed = True
+        self.process.kill()
+
     def _on_error(self, error: QProcess.ProcessError) -> None:
         if error == QProcess.ProcessError.FailedToStart:
             self.ended.emit()
 
+    def _send(self, pieces: list[memoryview]) -> None:
+        self._unsent += (
+            piece[at : at + CHUNK] for piece in pieces for at in range(0, len(piece), CHUNK)
+        )
+        self._write_more()
+
+    def _write_more(self) -> None:
+        while self._unsent and self.process.bytesToWrite() < CHUNK:
+            self.process.write(self._unsent.popleft().tobytes())
+
     def _receive(self) -> None:
-        while self.process.bytesAvailable() >= (self._awaited or HEADER.size):
-            data = memoryview(self.process.read(self._awaited or HEADER.size))  # type: ignore[arg-type]
-            if self._awaited:
-                self._awaited = 0
-                QTimer.singleShot(0, self, self._receive)  # the rest waits, even if a handler fails
-                self._deliver(*pickle.loads(data))
+        while piece := self.process.read(self._inbox.wanted).data():
+            if message := self._inbox.feed(piece):
+                # The rest waits its turn, so that it is read even if a handler fails.
+                QTimer.singleShot(0, self, self._receive)
+                self._deliver(*unpacked(message))
                 return
-            self._awaited = HEADER.unpack(data)[0]
 
     def _deliver(self, event: Event, value: Any) -> None:
         job = self.job
-        if event not in (Event.ITEMS, Event.PROGRESS):
+        # A worker that has just been killed may still have a last word in the pipe.
+        if event not in (Event.ITEMS, Event.PROGRESS) and not self._is_killed:
             self.job, self.is_idle, self.has_started = None, True, True
             self._patience.stop()
             self.freed.emit()

@@ -1,7 +1,6 @@
 """The worker process: it runs one job at a time, and ends as soon as the window does."""
 
 import os
-import pickle
 import signal
 import sys
 import traceback
@@ -15,7 +14,7 @@ from time import sleep
 from typing import Any, BinaryIO, NoReturn
 
 from core.progress import listening
-from gui_lab.jobs.protocol import HEADER, Event, Failure, packed
+from gui_lab.jobs.protocol import Event, Failure, Inbox, packed, unpacked
 
 BATCH_SECONDS = 0.02
 
@@ -95,23 +94,23 @@ def run(work: Callable[[], Any], stop: Flag, outbox: Outbox) -> object:
     raise Stopped
 
 
-def serve(job: bytes, stop: Flag, outbox: Outbox) -> None:
+def serve(job: list[memoryview], stop: Flag, outbox: Outbox) -> None:
     try:
-        outbox.send(Event.DONE, run(pickle.loads(job), stop, outbox))
+        outbox.send(Event.DONE, run(unpacked(job), stop, outbox))
     except Stopped:
         outbox.send(Event.DONE)
     except Exception as error:
         outbox.send(Event.FAILED, Failure.of(error))
 
 
-def listen(pipe: BinaryIO, jobs: SimpleQueue[tuple[bytes, Flag]]) -> NoReturn:
-    stop = Flag()
+def listen(pipe: BinaryIO, jobs: SimpleQueue[tuple[list[memoryview], Flag]]) -> NoReturn:
+    stop, inbox = Flag(), Inbox()
     with suppress(OSError):
-        while len(header := pipe.read(HEADER.size)) == HEADER.size:
-            if size := HEADER.unpack(header)[0]:
+        while piece := pipe.read(inbox.wanted):
+            if job := inbox.feed(piece):
                 stop = Flag()
-                jobs.put((pipe.read(size), stop))
-            else:
+                jobs.put((job, stop))
+            elif job is not None:
                 stop.set()
     os._exit(0)  # the pipe closes when the window ends, even if it is killed
 
@@ -122,7 +121,7 @@ def main() -> NoReturn:
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    jobs: SimpleQueue[tuple[bytes, Flag]] = SimpleQueue()
+    jobs: SimpleQueue[tuple[list[memoryview], Flag]] = SimpleQueue()
     outbox = Outbox(outgoing)
     Thread(target=listen, args=(incoming, jobs), daemon=True).start()
     Thread(target=outbox.keep_flushing, daemon=True).start()

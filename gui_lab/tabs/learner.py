@@ -16,6 +16,7 @@ from core.evaluation.result import M, Result, S, train
 from core.evaluation.splits import Split
 from core.export.scores import headline
 from core.learners import Learner
+from core.readers.notes import without_flags
 from core.sources import Source
 from gui_lab.tabs.run_actions import RunActions
 from gui_lab.tabs.source import SourceTab
@@ -164,7 +165,7 @@ class LearnerTab(SourceTab, Generic[S, M, T]):
             self.run_settings = result.settings
         self.scores.show_result(result)
         self.rows_panel.show_predictions(_predictions(result))
-        notices = (*self.source.notices, *(result.notices if result else ()))
+        notices = (*map(without_flags, self.source.notices), *(result.notices if result else ()))
         if result or not self.is_running("train"):  # else the picture would jump on every run
             self.messages.say_notices("notices", notices)
         self.show_result()

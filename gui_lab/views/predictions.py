@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from core.export import scores as tables
+from core.readers.notes import without_flags
 from core.saving.models import Predictions
 from core.words import counted, percent
 from gui_lab.views.controls import STRETCH, button, column, menu_button, row
@@ -26,7 +27,7 @@ class PredictionsDialog(QDialog):
         self.headline.show_facts(
             facts if scores.total else [counted(len(found.data), "row") + " predicted"]
         )
-        messages.say_notices("notices", found.notices)
+        messages.say_notices("notices", [*map(without_flags, found.notices)])
         self.rows.show_data(found.data, training_count=0)
         self.rows.show_predictions(scores.predicted)
         confusion = TableView("Confusion matrix", "Right-click to copy or save this table.", 6)

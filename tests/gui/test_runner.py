@@ -1,11 +1,17 @@
+import io
 import os
+import pickle
 from functools import partial
 
 import numpy as np
 import psutil
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from core.dataset import Dataset
 from core.errors import require
+from gui_lab.jobs.protocol import STOP, Inbox, packed, unpacked
 from gui_lab.jobs.runner import WORKER_DIED, Job, Runner
 from tests.gui import jobs
 
@@ -46,6 +52,23 @@ def test_one_worker_is_kept_and_carries_large_arrays_and_stray_prints(start):
     assert (start(partial(np.negative, np.arange(2_000_000))).end() == -np.arange(2_000_000)).all()
     assert start(jobs.chatter).end() == "heard"
     assert start(os.getpid).end() == worker != os.getpid()
+
+
+@given(st.lists(st.integers(0, 300_000), max_size=3), st.integers(1000, 500_000))
+def test_messages_survive_arriving_in_pieces_of_any_size(sizes, most):
+    arrays = [np.arange(2 * size).reshape(size, 2).T for size in sizes]
+    pipe, inbox, heard = io.BytesIO(b"".join([*packed(arrays), STOP, *packed("end")])), Inbox(), []
+    while piece := pipe.read(min(most, inbox.wanted)):
+        if (message := inbox.feed(piece)) is not None:
+            heard.append(message)
+    assert all(np.array_equal(*pair) for pair in zip(unpacked(heard[0]), arrays, strict=True))
+    assert heard[1] == [] and unpacked(heard[2]) == "end"
+
+
+def test_images_cross_the_pipe_as_bits():
+    images = Dataset.of_images(np.random.default_rng(0).random((500, 9, 7)) < 0.5)
+    assert len(sent := pickle.dumps(images)) < images.cells.nbytes / 10
+    assert pickle.loads(sent).equals(images)
 
 
 def test_a_superseded_job_never_delivers_again(start):
