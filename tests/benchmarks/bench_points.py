@@ -16,6 +16,7 @@ from sklearn.preprocessing import MinMaxScaler
 from core.evaluation.splits import Split
 from core.kmeans import learner as kmeans
 from core.kmeans.quality import silhouette
+from core.kmeans.starts import centroids_text
 from core.neighbours import learner as knn
 from core.neighbours.survey import survey
 from core.readers.writers import csv_bytes
@@ -57,9 +58,9 @@ def memory_row():
 def kmeans_row(columns, k, apart):
     """The peer is the quicker of its two algorithms, run to the same end."""
     data = blobs(100_000, columns, apart)
-    settings = kmeans.KMeansSettings(k=k, scale="none", restarts=1)
+    start = data.cells[:k].round(6)
+    settings = kmeans.KMeansSettings(scale="none", start="hand", centroids=centroids_text(start))
     model = kmeans.fit(data, settings)
-    start = model.scaling.restore(model.start)
     peers = [KMeans(k, init=start, n_init=1, tol=0, algorithm=name) for name in ("lloyd", "elkan")]
     theirs = min(best_seconds(partial(peer.fit, data.cells), 2) for peer in peers)
     assert abs(peers[0].inertia_ / model.sse - 1) < 1e-9
