@@ -25,6 +25,11 @@ class EvolvedTree(TreeModel):
     best_generation: int
     trees_scored: int
     had_greedy_help: bool
+    was_steered: bool = False  # stopped early or picked from the population
+
+    @property
+    def is_edited(self) -> bool:
+        return self.was_steered
 
     @property
     def work(self) -> dict[str, int]:

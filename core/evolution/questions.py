@@ -1,6 +1,6 @@
 """The tests that a tree may ask. The list is fixed before the run, from the training rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -39,23 +39,22 @@ class Question:
         parts.append(rows)
         if self.missing and (unknown := rows & self.missing):
             parts[-1] ^= unknown
-            parts[larger_branch(parts)] |= unknown
+            parts[_larger(parts[0].bit_count(), parts[1].bit_count())] |= unknown
         return parts
 
-    def node_test(self, rows: int, schema: Schema) -> NodeTest:
-        """The test as a Tree keeps it, at a node which these rows reach."""
+    def node_test(self, sizes: Sequence[int], schema: Schema) -> NodeTest:
+        """The test as a Tree keeps it, at a node whose branches have this many rows."""
         if self.kind == Kind.THRESHOLD:
-            known = self.divide(rows & ~self.missing)
-            return NodeTest(self.kind, self.column, (0, 1, larger_branch(known)), self.threshold)
+            return NodeTest(self.kind, self.column, (0, 1, _larger(*sizes)), self.threshold)
         is_set = self.kind == Kind.VALUE_SET
         routes = np.full(schema.value_counts[self.column] + 1, 1 if is_set else NO_BRANCH)
         routes[list(self.values)] = 0 if is_set else range(len(self.values))
         return NodeTest(self.kind, self.column, tuple(routes.tolist()))
 
 
-def larger_branch(parts: list[int]) -> int:
+def _larger(first: int, second: int) -> int:
     """The branch that missing numbers follow. The first wins a tie."""
-    return int(parts[1].bit_count() > parts[0].bit_count())
+    return int(second > first)
 
 
 def list_questions(data: Dataset, bits: RowBits, settings: EvolutionSettings) -> list[Question]:

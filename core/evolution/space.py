@@ -106,8 +106,8 @@ class Space:
         schema = self.data.schema
         tests, regions = [], []
         for node, region, _ in self.walk(genome):
-            question = self.questions[node.question] if node.children else None
-            tests.append(question.node_test(region.rows, schema) if question else LEAF)
+            sizes = [sum(part.counts) for part in region[node.question]] if node.children else []
+            tests.append(self.questions[node.question].node_test(sizes, schema) if sizes else LEAF)
             regions.append(region)
         counts = np.zeros((len(tests), len(schema.classes)), dtype=np.int64)
         counts[:, self.bits.classes] = [region.counts for region in regions]

@@ -1,6 +1,7 @@
 """Runs for someone who is watching: they can be stopped, continued and replayed."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from time import perf_counter
 
 from core.dataset import Dataset
@@ -8,7 +9,7 @@ from core.evaluation.result import Result, Stopwatch, assess, training_rows
 from core.evaluation.splits import Split
 from core.evolution.history import is_due
 from core.evolution.learner import EvolvedTree, best_model, model_of
-from core.evolution.loop import Evolution
+from core.evolution.loop import Evolution, ending
 from core.evolution.settings import EvolutionSettings
 from core.evolution.snapshots import Generation, Moment
 
@@ -55,7 +56,8 @@ def replayed(data: Dataset, settings: EvolutionSettings, start: Moment, generati
 def stopped(split: Split, settings: EvolutionSettings, moment: Moment) -> Outcome:
     """The result of a run that ends at this moment."""
     evolution = Evolution(training_rows(split.train), settings)
-    return _outcome(evolution, split, moment, moment.seconds)
+    result = _outcome(evolution, split, moment, moment.seconds)
+    return result if ending(settings, moment, moment.seconds) else _steered(result)
 
 
 def taken(split: Split, settings: EvolutionSettings, moment: Moment, place: int) -> Outcome:
@@ -65,7 +67,11 @@ def taken(split: Split, settings: EvolutionSettings, moment: Moment, place: int)
     (tree,) = moment.population.forest.trees(evolution.space, [place])
     notice = f"This tree was picked from generation {moment.generation:,}, in place of the fittest."
     model = model_of(tree, evolution, moment.census, moment.generation, (notice,))
-    return assess(model, split, settings, moment.seconds)
+    return _steered(assess(model, split, settings, moment.seconds))
+
+
+def _steered(result: Outcome) -> Outcome:
+    return replace(result, model=replace(result.model, was_steered=True))
 
 
 def _outcome(

@@ -96,6 +96,10 @@ def assert_valid(genome, space):
         assert tree.counts[node].tolist() == counts.tolist()
         parents = tree.prediction[tree.parent[node]]
         assert tree.prediction[node] == (counts.argmax() if rows else parents)
+        if tree.kind[node] == Kind.THRESHOLD:
+            cells = data.cells[rows, tree.column[node]]
+            low, high = (cells <= tree.threshold[node]).sum(), (cells > tree.threshold[node]).sum()
+            assert tree.test(node).routes[2] == (high > low)
         assert all(len(reached[child]) < len(rows) for child in tree.children(node))
     assert genome.errors == (tree.predict(data) != data.labels).sum()
     assert (genome.leaves, genome.splits) == (tree.leaves, tree.splits)

@@ -46,6 +46,10 @@ def test_watching_stopping_and_continuing_change_nothing(split, monkeypatch, wor
 
     early = train(LEARNER, split, SETTINGS.but(generations=15)).model
     assert stopped(split, SETTINGS, moments[15]).model.summary() == early.summary()
+    assert [stopped(split, SETTINGS, moments[at]).model.is_edited for at in (15, 40)] == [
+        True,
+        False,
+    ]
     start = last_populated(moments, 15)
     rest, continued = watched(split, SETTINGS, start, 15)
     assert [each.census for each in rest] == [each.census for each in moments[16:]]
@@ -57,7 +61,7 @@ def test_a_tree_of_the_population_can_be_taken(split):
     last = watched(split, SETTINGS)[0][-1]
     place = int(last.population.leaves.argmin())
     result = taken(split, SETTINGS, last, place)
-    assert result.model.size == last.population.leaves[place]
+    assert result.model.is_edited and result.model.size == last.population.leaves[place]
     assert result.train.accuracy.part == len(split.train) - last.population.errors[place]
 
 

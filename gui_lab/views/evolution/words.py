@@ -23,7 +23,7 @@ def caption(now: Moment, newest: Moment, settings: EvolutionSettings, is_running
         pace = newest.generation / newest.seconds
         parts.append(f"{pace:,.{0 if pace >= 10 else 1}f} a second")
         if is_running:
-            parts.append(f"at most {duration(_seconds_left(newest, settings, pace))} left")
+            parts.append(f"about {duration(_seconds_left(newest, settings, pace))} left")
     if now is newest and not is_running:
         parts.append(_why_ended(newest, settings))
     return " · ".join(filter(None, parts))
