@@ -9,6 +9,7 @@ from core.dataset import Dataset, Feature, Schema
 
 ROOT = Path(__file__).parent.parent
 INPUTS = ROOT / "tests" / "inputs"
+SAVED = ROOT / "tests" / "saved"
 REAL_FILES = ROOT.parent / "shared" / "data"
 
 

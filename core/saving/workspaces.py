@@ -40,6 +40,9 @@ class SavedWorkspace:
     pinned: Pinned | None = None
 
     def check(self) -> None:
+        for source in self.sources:
+            train, test = source.split.train, source.split.test
+            require(not test or test.schema.names == train.schema.names, "its test rows do not fit")
         names = {None, *(source.name for source in self.sources)}
         require(all(tab.source in names for tab in self.tabs.values()), "a tab has lost its data")
 

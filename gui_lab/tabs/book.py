@@ -1,10 +1,10 @@
 """Holds the tabs, builds each when it is first shown, and passes requests between them."""
 
 import shiboken6
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget
 
-from core.errors import LabError
 from core.sources import Source
+from gui_lab.jobs.protocol import Failure
 from gui_lab.tabs.base import Tab
 from gui_lab.tabs.catalogue import FIRST_TAB, TABS, tab_class
 from gui_lab.tabs.learner import LearnerTab
@@ -22,8 +22,9 @@ class TabBook(QTabWidget):
         self.built: dict[str, Tab] = {}
         self._workspace = workspace
         self._unopened: dict[str, TabState] = {}  # restored, but not yet shown
-        for title, _, _ in TABS.values():
-            self.addTab(panel(column()), title)
+        self._pages = {name: column() for name in TABS}
+        for name, (title, _, _) in TABS.items():
+            self.addTab(panel(self._pages[name]), title)
         self.setCurrentIndex([*TABS].index(FIRST_TAB))
         self.currentChanged.connect(lambda: self.current)
         workspace.source_opened.connect(self._show_source)
@@ -65,24 +66,30 @@ class TabBook(QTabWidget):
         self.go_to(current_name if current_name in TABS else FIRST_TAB)
 
     def _build(self, name: str) -> Tab:
+        saved = self._unopened.pop(name, None)
         tab = self.built[name] = tab_class(name)(self._workspace)
-        if name in self._unopened:
-            self._restore(tab, *self._unopened.pop(name))
-        else:
-            tab.begin()
-        page: QWidget | None = self.widget([*TABS].index(name))
-        if page and (layout := page.layout()):
-            tab.resize(page.size())
-            layout.addWidget(tab)
+        try:
+            self._fill(tab, saved)
+        except Exception as error:  # only drawing a saved history shows whether it fits its data
+            if saved is None:
+                raise
+            shiboken6.delete(tab)
+            damage = Failure("This tab's saved result is damaged.", Failure.of(error).details)
+            (tab := self._build(name)).messages.say_failure(damage)
+            return tab
+        page = self._pages[name]
+        tab.resize(page.geometry().size())
+        page.addWidget(tab)
+        tab.show()
         return tab
 
-    def _restore(self, tab: Tab, source_name: str | None, state: object) -> None:
-        try:
-            with self._workspace.restoring():
+    def _fill(self, tab: Tab, saved: TabState | None) -> None:
+        with self._workspace.restoring():
+            if saved is None:
+                tab.begin()
+            else:
+                source_name, state = saved
                 tab.restore(self._workspace.sources.get(source_name or ""), state)
-        except LabError as error:
-            tab.begin()
-            tab.messages.say("error", f"This tab's saved result is damaged: {error}.", "error")
 
     def _open_tabs_on(self, source: Source) -> None:
         """An unopened tab must be built before its data changes, since its result fits the old."""

@@ -10,6 +10,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from core.learners import MODULES
+from core.saving.workspaces import SavedTab, SavedWorkspace, pack, write_workspace
 from gui_lab.tabs.catalogue import TABS
 from tests.support import ROOT, input_file
 
@@ -64,6 +65,21 @@ def test_a_damaged_workspace_changes_nothing(lab, tmp_path):
     lab.wait()
     assert "work.mllab is damaged" in tab.messages.text("error")
     assert lab.tab is tab and tab.result.test.accuracy == (68, 75)
+
+
+def test_a_result_that_does_not_fit_its_data_costs_only_that_tab(lab, tmp_path):
+    lab.train()
+    lab.go_to("Decision tree")
+    lab.train()
+    (_, neighbours), (_, tree) = map(lab.window.tabs.states().get, ("knn", "tree"))
+    tabs = {"knn": SavedTab("iris", neighbours), "tree": SavedTab("iris", tree)}
+    saved = SavedWorkspace((lab.workspace.sources["iris"],), tabs, "tree")
+    lab.save_and_reopen(tmp_path / "work.mllab")
+    write_workspace(pack(saved), tmp_path / "work.mllab")
+    lab.pick("File", "Open workspace")
+    lab.wait()
+    assert "damaged" in lab.tab.messages.text("error") and lab.train().test.total == 27
+    assert lab.go_to("Neighbours").result.test.accuracy == (68, 75)
 
 
 def test_closing_asks_about_unsaved_work(lab, answer, tmp_path):
