@@ -1,5 +1,6 @@
 """Put numeric columns on one scale, learned from the training rows alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -7,6 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.blocks import blocks
 from core.dataset import Dataset, Schema
 from core.errors import LabError, require
 from core.settings import setting
@@ -45,17 +47,14 @@ class Scaling:
     def fit(cls, data: Dataset, scale: Scale) -> Self:
         """A z-score uses the standard deviation of the known values, dividing by their count."""
         schema = data.schema
-        # numpy is slow to work down the columns of short rows.
-        cells = np.array(data.cells, order="F" if len(schema.features) < 16 else "C")
-        low, width = _extent(cells, schema.names)
-        shares = np.subtract(cells, low, out=cells)
-        shares /= np.where(width > 0, width, 1)  # now in 0…1, so that sums cannot overflow
-        mean_share = _known_mean(shares)
-        mean = low + mean_share * width
+        low, width = _extent(data.cells, schema.names)
+        unit = np.where(width > 0, width, 1)  # in these units, sums cannot overflow
+        mean = low + width * _known_mean(data.cells, lambda part: (part - low) / unit)
         if scale == "range":
             origin, spread = low, width
         elif scale == "zscore":
-            origin, spread = mean, np.sqrt(_known_mean((shares - mean_share) ** 2)) * width
+            variance = _known_mean(data.cells, lambda part: ((part - mean) / unit) ** 2)
+            origin, spread = mean, width * np.sqrt(variance)
         else:
             require(
                 not 0 < width.max(initial=0) < 1 / LARGEST,
@@ -113,8 +112,8 @@ def one_hot(cells: Floats | Ints, value_counts: Ints) -> Bools:
 
 def _extent(cells: Floats, names: tuple[str, ...]) -> tuple[Floats, Floats]:
     """Each column's least value and the width of its range; both 0 if no value is known."""
-    low = np.nan_to_num(np.fmin.reduce(cells, initial=np.nan))
-    high = np.nan_to_num(np.fmax.reduce(cells, initial=np.nan))
+    low = _extreme(np.fmin, cells)
+    high = _extreme(np.fmax, cells)
     with np.errstate(over="ignore"):
         width = high - low
     if np.isinf(width).any():
@@ -122,12 +121,26 @@ def _extent(cells: Floats, names: tuple[str, ...]) -> tuple[Floats, Floats]:
     return low, width
 
 
-def _known_mean(values: Floats) -> Floats:
-    means: Floats = values.sum(axis=0) / max(len(values), 1)
-    for column in np.flatnonzero(np.isnan(means)):
-        known = values[~np.isnan(values[:, column]), column]
-        means[column] = known.mean() if len(known) else 0
-    return means
+def _extreme(pick: np.ufunc, cells: Floats) -> Floats:
+    """numpy is slow to work down short rows, so several are first laid end to end."""
+    rows, columns = cells.shape
+    lines, left = divmod(rows, fold := 512 // (columns + 1) + 1)
+    folded = pick.reduce(cells[left:].reshape(lines, fold * columns), initial=np.nan)
+    extremes: Floats = pick.reduce(np.vstack([cells[:left], folded.reshape(fold, columns)]))
+    return np.nan_to_num(extremes)
+
+
+def _known_mean(cells: Floats, measure: Callable[[Floats], Floats]) -> Floats:
+    """The mean of a measure of each column's known cells; 0 if there are none."""
+    totals, counts = np.zeros(cells.shape[1]), np.full(cells.shape[1], len(cells))
+    for block in blocks(*cells.shape):
+        values = measure(cells[block])
+        if (missing := np.isnan(values)).any():
+            values[missing] = 0
+            counts -= missing.sum(axis=0)
+        totals += np.einsum("ij->j", values)
+    totals /= np.maximum(counts, 1)
+    return totals
 
 
 def _too_large(names: tuple[str, ...], is_at_fault: Bools) -> LabError:

@@ -39,3 +39,11 @@ def test_extreme_numbers_are_scaled_but_refused_unscaled(size):
 def test_a_range_that_overflows_names_its_column():
     with pytest.raises(LabError, match="column b holds a number too large"):
         Scaling.fit(table("pp", a=[1, 2], b=[-1e308, 1e308]), "range")
+
+
+def test_a_long_column_with_gaps():
+    values = np.random.default_rng(0).normal(size=70_001)
+    values[::7], values[1], values[-1] = NAN, -9, 9
+    scaling = Scaling.fit(table("p" * len(values), a=values), "range")
+    assert (scaling.origin, scaling.spread) == (-9, 18)
+    assert scaling.fill == pytest.approx(np.nanmean(values))
