@@ -50,8 +50,7 @@ class Agenda:
             owner, place = self._waiting[0]
             if (owner, place.source) != (number, first.source):
                 break
-            shows_model = experiment.shows_models and place.split == place.trial == 0
-            tasks.append(Task(place, experiment.variants[place.variant], shows_model))
+            tasks.append(Task(place, experiment.variants[place.variant], experiment.shows_models))
             seconds -= self._cost(_kind(*self._waiting.popleft()), unknown=seconds)
         return Batch(number, experiment.splits[first.source], tasks)
 
@@ -70,12 +69,16 @@ class Agenda:
     def progress(self) -> tuple[float, str]:
         """The share of the whole time that has likely passed, and the count of runs."""
         spent = sum(self._spent.values())
+        return spent / (spent + self.seconds_left), f"{self.done:,} of {counted(self.total, 'run')}"
+
+    @property
+    def seconds_left(self) -> float:
+        """How long one core would likely need for the runs that have not finished."""
         bulk_done = sum(count * self._bulk(kind) for kind, count in self._finished.items())
-        rate = spent / bulk_done if bulk_done else OVERHEAD
-        ahead = sum(
+        rate = sum(self._spent.values()) / bulk_done if bulk_done else 1e-9
+        return sum(
             left * self._cost(kind, rate * self._bulk(kind)) for kind, left in self._left.items()
         )
-        return spent / (spent + ahead), f"{self.done:,} of {counted(self.total, 'run')}"
 
     def _bulk(self, kind: Kind) -> float:
         """A rough guide to the time of runs that have not been tried yet."""

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import require
+from core.experiments.axes import TRAIN_SIZE
 from core.experiments.protocols import Protocol
 from core.experiments.studies import Study
 from core.export.commands import parse_learner
+from core.settings import Option
 
 
 @dataclass(frozen=True)
@@ -18,9 +20,21 @@ class Draft:
     protocol: Protocol
     vary: tuple[str, ...] = ()  # as in "k=1,3,5"
 
+    @property
+    def taking_part(self) -> tuple[str, ...]:
+        """The learners that have every varied setting. The others sit out of a sweep."""
+        varied = {text.partition("=")[0] for text in self.vary} - {TRAIN_SIZE}
+        return tuple(text for text in self.learners if varied <= sweepable(text).keys())
+
     def check(self) -> None:
         for text in self.learners:
             parse_learner(text)
+
+
+def sweepable(learner: str) -> dict[str, Option]:
+    """The settings that can be varied, by their names in a sweep."""
+    options = parse_learner(learner)[1].options()
+    return {of.flag[2:]: of for of in options if of.name != "seed" and not of.is_free_text}
 
 
 @dataclass(frozen=True, eq=False)

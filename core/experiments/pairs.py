@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,6 +40,10 @@ class Pair:
     undecidable: str = ""  # the verdict, where the test could not have found a difference
     only_right: tuple[int, int] | None = None  # the rows that only a, and only b, gets right
     per_seed: tuple["Pair", ...] = ()
+
+    @property
+    def is_adjusted(self) -> bool:
+        return self.test != WILCOXON
 
     @property
     def is_significant(self) -> bool:
@@ -83,6 +88,19 @@ class Pair:
             f"No significant difference between {self.a} and {self.b} for any of {seeds} seeds"
         )
         return ("; ".join(claims) or nothing) + "."
+
+
+class Family(NamedTuple):
+    """Pairs that were tested together: on the data set of this name, or else across them all."""
+
+    data: str | None
+    pairs: list[Pair]
+
+
+def families(outcome: Outcome) -> list[Family]:
+    names = outcome.experiment.source_names
+    within = [Family(name, pairs_within(outcome, source)) for source, name in enumerate(names)]
+    return [*within, Family(None, pairs_across(outcome))]
 
 
 def pairs_within(outcome: Outcome, source: int) -> list[Pair]:

@@ -52,7 +52,7 @@ class Protocol(Settings):
         only_when={"kind": ("folds", "splits", "leave-one-out")},
     )
     seeds: int = setting(
-        1, "Seeds", "How many times a random learner runs on each split.", least=1, most=10_000
+        1, "Seeds each", "How many times a random learner runs on each split.", least=1, most=10_000
     )
     stratified: bool = setting(
         True,

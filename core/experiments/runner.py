@@ -55,24 +55,24 @@ class _Interrupted(BaseException):
 
 def _here(agenda: Agenda, may_give_up: bool) -> Iterator[Finished]:
     """Work in this process, until it is clear that a pool would pay for its start."""
-    start = last_heard = perf_counter()
+    last_heard = perf_counter()
     outside = copy_context()  # whose listener is the caller's
 
     def heartbeat(*_: object) -> None:
         nonlocal last_heard
         if (now := perf_counter()) - last_heard < HEARTBEAT:
             return
-        last_heard, (share, doing) = now, agenda.progress()
+        last_heard = now
         try:
-            outside.run(report, share, doing)
+            outside.run(report, *agenda.progress())
         except Exception as cancellation:
             raise _Interrupted from cancellation
-        patience = POOL_START * (1 if share < 0.4 else 3)
-        if may_give_up and now - start > patience and agenda.total - agenda.done > 1:
+        is_long = agenda.seconds_left > 3 * POOL_START or now - batch_start > POOL_START
+        if may_give_up and is_long and agenda.total - agenda.done > 1:
             raise _Interrupted
 
     while agenda:
-        batch = agenda.take(HEARTBEAT / 2)
+        batch, batch_start = agenda.take(HEARTBEAT / 2), perf_counter()
         try:
             with listening(heartbeat):
                 heartbeat()

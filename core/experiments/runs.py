@@ -18,6 +18,7 @@ from core.experiments.plan import Place, Variant
 from core.experiments.protocols import Splits
 from core.model import Model
 from core.settings import Settings
+from core.trees.tree import Tree
 
 _WORTH_REPEATING = 2.0  # seconds
 
@@ -26,7 +27,8 @@ _WORTH_REPEATING = 2.0  # seconds
 class Run:
     """What a run measured; None where a measure does not apply. A failed run has only `error`.
 
-    The model is not kept: the same rows, settings and seed give it again.
+    The model is not kept: the same rows, settings and seed give it again. For the report, a
+    variant's first run keeps its model as text if wished, and its tree unless it is in a sweep.
     """
 
     place: Place
@@ -46,6 +48,7 @@ class Run:
     silhouette: float | None = None
     adjusted_rand: float | None = None
     model_text: str = ""
+    tree: Tree | None = None
 
     def scored(self, scores: Scores) -> "Run":
         return replace(
@@ -60,7 +63,7 @@ class Run:
 class Task(NamedTuple):
     place: Place
     variant: Variant
-    shows_model: bool = False
+    keeps_text: bool = False
 
 
 def run_tasks(splits: Splits, tasks: Sequence[Task]) -> list[Run]:
@@ -108,7 +111,7 @@ def _run(task: Task, split: Split, protocol: str) -> Run:
             Scores(test.schema.classes, test.labels, predicted, rows.majority, repeated)
         )
         run = replace(run, train_accuracy=_training_accuracy(model, rows))
-    return _described(run, model, task.shows_model) if model else run
+    return _described(run, model, task) if model else run
 
 
 def _training_accuracy(model: Model | None, rows: Dataset) -> float | None:
@@ -117,7 +120,8 @@ def _training_accuracy(model: Model | None, rows: Dataset) -> float | None:
     return float(np.mean(rows.labels == (model.predict_training(rows) if model else rows.majority)))
 
 
-def _described(run: Run, model: Model, with_text: bool) -> Run:
+def _described(run: Run, model: Model, task: Task) -> Run:
+    is_first = task.place.split == task.place.trial == 0
     work_unit, work = next(iter(model.work.items()), ("", None))
     facts = {} if run.scores else model.summary()
     return replace(
@@ -129,5 +133,6 @@ def _described(run: Run, model: Model, with_text: bool) -> Run:
         sse=facts.get("sse"),
         silhouette=facts.get("silhouette"),
         adjusted_rand=facts.get("adjusted_rand_index"),
-        model_text=model.text() if with_text else "",
+        model_text=model.text() if is_first and task.keeps_text else "",
+        tree=getattr(model, "tree", None) if is_first and not task.variant.point else None,
     )

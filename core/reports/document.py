@@ -3,20 +3,25 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from core.dataset import Dataset
 from core.experiments.commands import commands
 from core.experiments.measures import MEASURES
 from core.experiments.outcome import Outcome
-from core.experiments.pairs import Pair, pairs_across, pairs_within
+from core.experiments.pairs import Pair, families, pairs_across, pairs_within
 from core.experiments.studies import Study
 from core.export.commands import parse_learner
-from core.export.tables import Cell, Table
+from core.export.tables import Table
 from core.reports import tables
 from core.reports.charts import Chart, charts, overview_chart
+from core.reports.drawing.layout import PAGE_WIDTH, on_page
+from core.reports.drawing.shapes import Drawing
+from core.reports.drawing.tree import TREE_KEY, tree_drawing
 from core.sources import Source
 from core.words import counted, listed
 
 MOST_VERDICTS = 10  # beyond this a matrix stands for them, and they move to the appendix
 MOST_SPLITS = 30
+MOST_TREES = 3  # on one data set; beyond this, only each learner's smallest is drawn
 SHORT_MODEL = 25  # lines
 MOST_LINES = 400  # of a model or of predictions; the CSV files and model commands have the rest
 
@@ -29,7 +34,12 @@ class Code(NamedTuple):
     text: str
 
 
-Block = str | Heading | Code | Table | Chart
+class Figure(NamedTuple):
+    caption: str
+    drawing: Drawing
+
+
+Block = str | Heading | Code | Table | Figure
 
 
 class Section(NamedTuple):
@@ -79,23 +89,26 @@ def summary_tables(outcome: Outcome, source: int) -> Iterator[Table]:
 
 
 def _data(sources: Sequence[Source]) -> Iterator[Block]:
-    rows: list[list[Cell]] = []
-    for source in sources:
-        train, test = source.split.train, source.split.test
-        schema, numeric = train.schema, int(train.schema.is_numeric.sum())
-        counts = [len(train), len(test or ()), numeric, len(schema.features) - numeric]
-        rows.append([source.name, *counts, schema.target or tables.NONE, len(schema.classes)])
-    headers = [
-        "Data set",
-        "Training rows",
-        "Test rows",
-        "Numeric",
-        "Categorical",
-        "Class",
-        "Classes",
-    ]
-    yield Table(headers, rows, "The data sets, with their columns of each kind")
+    headers = ["Data set", "Training rows", "Test rows", "Features", "Classes in training"]
+    splits = [(source.name, source.split.train, source.split.test or ()) for source in sources]
+    rows = [(name, len(train), len(test), *_described(train)) for name, train, test in splits]
+    yield Table(headers, rows, "The data sets")
     yield from (f"{source.name}: {notice}" for source in sources for notice in source.notices)
+
+
+def _described(data: Dataset) -> tuple[str, str]:
+    """'3 numeric and 2 categorical', 'live (88) and die (22)'."""
+    schema, numeric = data.schema, int(data.schema.is_numeric.sum())
+    kinds = {"numeric": numeric, "categorical": len(schema.features) - numeric}
+    features = listed([f"{count:,} {kind}" for kind, count in kinds.items() if count])
+    if schema.image_shape:
+        features = "{1}×{0} pixels".format(*schema.image_shape)
+    counts = zip(schema.classes, data.class_counts, strict=False)
+    return features, listed([f"{name} ({count:,})" for name, count in counts], 3) or tables.NONE
+
+
+def _figure(chart: Chart) -> Figure:
+    return Figure(f"{chart.title}. {chart.key}", on_page(chart))
 
 
 def _results(outcome: Outcome) -> Iterator[Block]:
@@ -107,38 +120,49 @@ def _results(outcome: Outcome) -> Iterator[Block]:
     sweep = f" Varied: {varied}, in {listed(experiment.learner_texts)}." if varied else ""
     yield from outcome.notices
     if is_survey:
-        yield from (overview_chart(outcome, measure) for measure in charted)
+        yield from (_figure(overview_chart(outcome, measure)) for measure in charted)
         yield tables.overview_table(outcome, charted[0])
-        yield from _significance(pairs_across(outcome), adjusted=False)
+        yield from _significance(pairs_across(outcome))
     for source, name in enumerate(experiment.source_names):
         yield from [Heading(name)] * several
         yield f"Method: {experiment.method(source)}; seed {experiment.protocol.seed}.{sweep}"
         if len(experiment.variants) > 1:
             drawn = charted[:1] if is_survey else charted
-            yield from (charts(outcome, source, measure)[0] for measure in drawn)
+            yield from (_figure(charts(outcome, source, measure)[0]) for measure in drawn)
         yield from summary_tables(outcome, source)
+        yield from [tables.UNSEEN_NOTE] * tables.has_seen_rows(outcome.groups[source])
         yield from _significance(pairs_within(outcome, source))
+        yield from _trees(outcome, source)
         if experiment.shows_models:
             yield from [] if experiment.clusters else [tables.class_table(outcome, source)]
             yield from _models(outcome, source, long=False)
 
 
-def _significance(pairs: Sequence[Pair], adjusted: bool = True) -> Iterator[Table]:
+def _significance(pairs: Sequence[Pair]) -> Iterator[Table]:
     if pairs:
-        table = tables.pair_table if len(pairs) <= MOST_VERDICTS else tables.pair_matrix
-        yield table(pairs, adjusted)
+        yield (tables.pair_table if len(pairs) <= MOST_VERDICTS else tables.pair_matrix)(pairs)
 
 
 def _verdicts(outcome: Outcome) -> Iterator[Block]:
-    names = outcome.experiment.source_names
-    families = [(name, pairs_within(outcome, source), True) for source, name in enumerate(names)]
-    for name, pairs, adjusted in [
-        ("across the data sets", pairs_across(outcome), False),
-        *families,
-    ]:
+    for data, pairs in families(outcome):
         if len(pairs) > MOST_VERDICTS:
-            yield Heading(f"{outcome.experiment.heading}: {name}")
-            yield tables.pair_table(pairs, adjusted)
+            yield Heading(f"{outcome.experiment.heading}: {data or 'across the data sets'}")
+            yield tables.pair_table(pairs)
+
+
+def _trees(outcome: Outcome, source: int) -> Iterator[Figure]:
+    """The first split's trees. One split of many says little, unless there are two to compare."""
+    runs = [run for run in outcome.runs if run.tree and run.place.source == source]
+    if len(runs) == 1 and len(outcome.experiment.splits[source]) > 1:
+        return
+    if len(runs) > MOST_TREES:
+        variants, runs = outcome.experiment.variants, sorted(runs, key=lambda run: -(run.size or 0))
+        runs = [*{type(variants[run.place.variant].settings): run for run in runs}.values()]
+    for run in runs:
+        assert run.tree
+        size = counted(run.tree.leaves, "leaf", "leaves")
+        caption = f"The model of {outcome.name(run.place)}: {size}. {TREE_KEY}"
+        yield Figure(caption, tree_drawing(run.tree, PAGE_WIDTH))
 
 
 def _models(outcome: Outcome, source: int, long: bool) -> Iterator[Block]:
@@ -151,7 +175,7 @@ def _models(outcome: Outcome, source: int, long: bool) -> Iterator[Block]:
             yield f"The model of {group.label}:"
             yield Code("\n".join(lines[:MOST_LINES] + rest * (len(lines) > MOST_LINES)))
         elif lines and not long:
-            yield f"The model of {group.label} is in the appendix."
+            yield f"The model of {group.label} is written out in the appendix."
     if long and len(experiment.learner_names) > 1 and not experiment.clusters:
         table = tables.prediction_table(outcome, source)
         yield Table(table.headers, table.rows[:MOST_LINES], table.title)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from core.experiments.outcome import Group, Outcome, joined
-from core.experiments.pairs import Pair, pairs_across, pairs_within
+from core.experiments.pairs import Pair, families
 from core.reports.tables import accuracy_on_new_rows
 
 
@@ -12,8 +12,6 @@ def outcome_facts(outcome: Outcome) -> dict[str, Any]:
     """With several data sets, each entry names its own, and None stands for "across them all"."""
     experiment = outcome.experiment
     names = list(enumerate(experiment.source_names))
-    within = [(name, pair) for source, name in names for pair in pairs_within(outcome, source)]
-    pairs = [*within, *((None, pair) for pair in pairs_across(outcome))]
     return {
         "protocol": asdict(experiment.protocol),
         "data": [{"name": name, "method": experiment.method(source)} for source, name in names],
@@ -23,7 +21,9 @@ def outcome_facts(outcome: Outcome) -> dict[str, Any]:
             for source, name in names
             for group in outcome.groups[source]
         ],
-        "pairs": [{"data": name, **_pair_facts(pair)} for name, pair in pairs],
+        "pairs": [
+            {"data": of.data, **_pair_facts(pair)} for of in families(outcome) for pair in of.pairs
+        ],
         "failed": len(outcome.failures),
         "notices": outcome.notices,
     }

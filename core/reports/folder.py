@@ -7,15 +7,13 @@ from pathlib import Path
 
 from core.errors import LabError
 from core.experiments.outcome import Outcome
-from core.experiments.pairs import pairs_across, pairs_within
+from core.experiments.pairs import families
 from core.experiments.studies import Study
 from core.export.tables import Cell, Table, as_csv
 from core.files import write_file
 from core.progress import report
 from core.reports import tables
-from core.reports.charts import Chart
-from core.reports.document import document
-from core.reports.drawing.layout import on_page
+from core.reports.document import Figure, document
 from core.reports.text import document_text
 
 PAGE, PAPER, SUMMARY = "report.html", "latex/report.tex", "summary.txt"
@@ -58,10 +56,9 @@ def report_files(study: Study) -> Iterator[tuple[str, str]]:
     yield PAPER, pages.as_paper(content)
     yield SUMMARY, document_text(content)
     blocks = (block for section in content.sections for block in section.blocks)
-    for number, chart in enumerate((block for block in blocks if isinstance(block, Chart)), 1):
-        drawing = on_page(chart)
-        yield f"latex/figures/{number}.tex", pages.as_picture(drawing)
-        yield f"figures/{number}.svg", pages.as_svg(drawing)
+    for number, figure in enumerate((block for block in blocks if isinstance(block, Figure)), 1):
+        yield f"latex/figures/{number}.tex", pages.as_picture(figure.drawing)
+        yield f"figures/{number}.svg", pages.as_svg(figure.drawing)
     for number, outcome in enumerate(study.outcomes, 1):
         words = re.findall("[a-z0-9]+", outcome.experiment.heading.lower())
         stem = "-".join([f"{number:02}", *words, ""])[:48].rsplit("-", 1)[0]
@@ -73,7 +70,7 @@ def report_files(study: Study) -> Iterator[tuple[str, str]]:
 
 def _spreadsheets(outcome: Outcome) -> Iterator[tuple[str, Table]]:
     experiment = outcome.experiment
-    yield "runs", tables.run_table(outcome, outcome.runs)
+    yield "runs", tables.run_table(outcome, outcome.runs, for_reading=False)
     yield "means", _means(outcome)
     if (pairs := _pairs(outcome)).rows:
         yield "significance", pairs
@@ -97,12 +94,10 @@ def _means(outcome: Outcome) -> Table:
 
 def _pairs(outcome: Outcome) -> Table:
     """A row for each test, so one for each seed where there is a test for each."""
-    names = outcome.experiment.source_names
-    families = [(name, pairs_within(outcome, source)) for source, name in enumerate(names)]
     keys = ("a", "b", "test", "difference", "p", "p_adjusted", "verdict")
     rows: list[list[Cell]] = [
-        [name, trial if pair.per_seed else "", *(getattr(test, key) for key in keys)]
-        for name, pairs in [*families, ("all", pairs_across(outcome))]
+        [name or "all", trial if pair.per_seed else "", *(getattr(test, key) for key in keys)]
+        for name, pairs in families(outcome)
         for pair in pairs
         for trial, test in enumerate(pair.per_seed or [pair], 1)
     ]

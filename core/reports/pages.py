@@ -10,9 +10,7 @@ from markupsafe import Markup
 from core.export import latex
 from core.export.tables import Table, cell_text
 from core.files import resource_file
-from core.reports.charts import Chart
-from core.reports.document import Block, Document
-from core.reports.drawing.layout import on_page
+from core.reports.document import Document
 from core.reports.drawing.shapes import DASH, Drawing, channels
 
 ROWS_ON_A_PAGE = 30
@@ -38,25 +36,19 @@ def as_picture(drawing: Drawing) -> str:
     return _tex().get_template("figure.tex").render(drawing=drawing)
 
 
-def _kind(block: Block) -> str:
-    return "chart" if isinstance(block, Chart) else type(block).__name__.lower()
-
-
 def _environment(**options: Any) -> Environment:
     loader = FileSystemLoader(resource_file("templates"))
     environment = Environment(
         loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **options
     )
-    environment.globals.update(kind=_kind, version=version("ml-lab"), dash=DASH)
-    environment.filters.update(cell=cell_text)
+    environment.globals.update(version=version("ml-lab"), dash=DASH)
+    environment.filters.update(cell=cell_text, kind=lambda block: type(block).__name__.lower())
     return environment
 
 
 @cache
 def _html() -> Environment:
-    environment = _environment(autoescape=True)
-    environment.filters.update(on_page=on_page)
-    return environment
+    return _environment(autoescape=True)
 
 
 @cache
@@ -76,6 +68,7 @@ def _tex() -> Environment:
         channels=channels,
         is_long=_is_long,
         first_column=_first_column,
+        widest_cells=_widest_cells,
     )
     return environment
 
@@ -84,10 +77,14 @@ def _as_latex(value: object) -> str:
     return f"{value:.2f}" if isinstance(value, float) else latex.escaped(str(value))
 
 
+def _widest_cells(table: Table) -> list[str]:
+    columns = zip(table.headers, *table.rows, strict=True)
+    return [max(map(cell_text, column), key=len) for column in columns]
+
+
 def _wrapping_width(table: Table) -> float | None:
     """The share of the page for a first column of sentences, if the others leave it enough."""
-    columns = zip(table.headers, *table.rows, strict=True)
-    first, *others = (max(len(cell_text(cell)) for cell in column) for column in columns)
+    first, *others = map(len, _widest_cells(table))
     share = 0.96 - sum(0.0105 * letters + 0.03 for letters in others)
     return share if first > WRAP_AT and share > 0.3 else None
 

@@ -1,6 +1,7 @@
 """An outcome as tables, the same in the window, on the command line and in reports."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
@@ -17,6 +18,8 @@ SUMMARY_NOTE = (
     "A ± gives the standard deviation over the runs. Precision and recall are macro averages, "
     "which count an undefined score as 0."
 )
+UNSEEN = "On unseen rows"
+UNSEEN_NOTE = f"“{UNSEEN}” leaves out the test rows whose features equal a training row's."
 
 
 def scores_and_costs(outcome: Outcome) -> tuple[list[Measure], list[Measure]]:
@@ -35,10 +38,8 @@ def summary_table(
         heading = measure_title(groups, measure)
         with_unit = measure.key in ("size", "work") and heading == measure.title
         columns[heading] = [_summary(group, measure, with_unit) for group in groups]
-        if measure.key == "accuracy" and None not in (
-            new := list(map(accuracy_on_new_rows, groups))
-        ):
-            columns["Rows not in training"] = list(map(percent, new))
+        if measure.key == "accuracy" and has_seen_rows(groups):
+            columns[UNSEEN] = [percent(accuracy_on_new_rows(group)) for group in groups]
     rows = zip(short_labels(outcome), *columns.values(), strict=True)
     return Table([label_title(outcome), *columns], list(rows), title)
 
@@ -68,6 +69,10 @@ def accuracy_on_new_rows(group: Group) -> float | None:
     new = [run.scores.on_new_rows for run in group.runs if run.scores]
     accuracies = [scores.accuracy.part / scores.total for scores in new if scores and scores.total]
     return fmean(accuracies) if accuracies else None
+
+
+def has_seen_rows(groups: Sequence[Group]) -> bool:
+    return all(accuracy_on_new_rows(group) is not None for group in groups)
 
 
 def _unit(group: Group, measure: Measure) -> str:
@@ -139,38 +144,44 @@ def prediction_table(outcome: Outcome, source: int) -> Table:
     return Table([*columns], rows, "Each prediction (* marks a mistake)")
 
 
-def run_table(outcome: Outcome, runs: Sequence[Run]) -> Table:
-    """A row of plain numbers for each run."""
-    measures = outcome.measures
-    titles = ["Seconds" if measure.key == "seconds" else measure.title for measure in measures]
+def run_table(outcome: Outcome, runs: Sequence[Run], for_reading: bool = True) -> Table:
+    """A row for each run: rounded and with units for reading, and else in plain numbers."""
+    titles = [
+        "Seconds" if measure.key == "seconds" and not for_reading else measure.title
+        for measure in outcome.measures
+    ]
     varied = [axis.name for axis in outcome.experiment.axes]
     headers = ["Learner", *varied, "Split", "Seed", *titles, "Training rows", "Data", "Error"]
-    return Table(headers, _RunRows(outcome, runs), "Every run")
+    return Table(headers, _RunRows(outcome, runs, for_reading), "Every run")
 
 
+@dataclass(frozen=True)
 class _RunRows(Sequence[Sequence[Cell]]):
     """Rows are made when they are asked for, since a window shows few of very many."""
 
-    def __init__(self, outcome: Outcome, runs: Sequence[Run]) -> None:
-        self._outcome, self._runs = outcome, runs
+    outcome: Outcome
+    runs: Sequence[Run]
+    for_reading: bool
 
     def __len__(self) -> int:
-        return len(self._runs)
+        return len(self.runs)
 
     def __getitem__(self, row: Any) -> Any:
-        experiment, run = self._outcome.experiment, self._runs[row]
+        experiment, run = self.outcome.experiment, self.runs[row]
         place, variant = run.place, experiment.variants[run.place.variant]
-        values = [getattr(run, measure.key) for measure in self._outcome.measures]
         return [
             variant.name,
             *(variant.point or [""] * len(experiment.axes)),
             experiment.splits[place.source].name(place.split),
             variant.seed(place.trial) if variant.learner else "",
-            *("" if value is None else value for value in values),
+            *(self._cell(getattr(run, of.key), of) for of in self.outcome.measures),
             run.train_rows,
             experiment.source_names[place.source],
             run.error,
         ]
+
+    def _cell(self, value: float | None, measure: Measure) -> Cell:
+        return "" if value is None else measure.text(value) if self.for_reading else value
 
 
 def p_text(p: float) -> str:
@@ -183,30 +194,31 @@ def p_range(pair: Pair, adjusted: bool) -> str:
     return " to ".join(dict.fromkeys(map(p_text, (min(values), max(values)))))
 
 
-def p_words(pair: Pair, adjusted: bool) -> str:
+def p_words(pair: Pair) -> str:
     """'p = 0.0312, or 0.0936 after Holm'."""
     words = f"p = {p_range(pair, False)}".replace("= <", "<")
-    is_moved = adjusted and p_range(pair, True) != p_range(pair, False)
+    is_moved = p_range(pair, True) != p_range(pair, False)
     return words + f", or {p_range(pair, True)} after Holm" * is_moved
 
 
-def tests_used(pairs: Sequence[Pair], adjusted: bool = True) -> str:
+def tests_used(pairs: Sequence[Pair]) -> str:
     used = dict.fromkeys(pair.test for pair in pairs)
     tests = "; ".join(test for test in used if not any(f"{test}," in other for other in used))
-    holm = "Holm's correction over the pairs" if adjusted else "not corrected for many pairs"
+    is_adjusted = any(pair.is_adjusted for pair in pairs)
+    holm = "Holm's correction over the pairs" if is_adjusted else "not corrected for many pairs"
     return f"Significance at {LEVEL}: {tests}; {holm}"
 
 
-def pair_table(pairs: Sequence[Pair], adjusted: bool = True) -> Table:
+def pair_table(pairs: Sequence[Pair]) -> Table:
     columns = {"Verdict": [pair.verdict for pair in pairs]}
     columns["p"] = [p_range(pair, adjusted=False) for pair in pairs]
-    if adjusted:
+    if any(pair.is_adjusted for pair in pairs):
         columns["p (Holm)"] = [p_range(pair, adjusted=True) for pair in pairs]
     rows = list(zip(*columns.values(), strict=True))
-    return Table([*columns], rows, tests_used(pairs, adjusted))
+    return Table([*columns], rows, tests_used(pairs))
 
 
-def pair_matrix(pairs: Sequence[Pair], adjusted: bool = True) -> Table:
+def pair_matrix(pairs: Sequence[Pair]) -> Table:
     """Many pairs at a glance."""
     leads = {}
     for pair in pairs:
@@ -221,4 +233,4 @@ def pair_matrix(pairs: Sequence[Pair], adjusted: bool = True) -> Table:
     ]
     by_seeds = ", or is so for most seeds" if any(pair.per_seed for pair in pairs) else ""
     title = f"The row's lead over the column, in points of accuracy (* is significant{by_seeds})"
-    return Table(["Learner", *numbers], rows, f"{title}. {tests_used(pairs, adjusted)}")
+    return Table(["Learner", *numbers], rows, f"{title}. {tests_used(pairs)}")

@@ -15,10 +15,11 @@ def outcome_text(outcome: Outcome) -> str:
     for source, name in enumerate(experiment.source_names):
         parts.append(f"{name}: {experiment.method(source)}.")
         parts += map(as_text, summary_tables(outcome, source))
-        parts.append(_verdicts(pairs_within(outcome, source), adjusted=True))
+        parts.append(tables.UNSEEN_NOTE * tables.has_seen_rows(outcome.groups[source]))
+        parts.append(_verdicts(pairs_within(outcome, source)))
     if len(experiment.sources) > 1:
         parts.append(as_text(tables.overview_table(outcome, outcome.measures[0])))
-        parts.append(_verdicts(pairs_across(outcome), adjusted=False))
+        parts.append(_verdicts(pairs_across(outcome)))
     return _paragraphs([*parts, "" if experiment.clusters else tables.SUMMARY_NOTE])
 
 
@@ -29,9 +30,9 @@ def document_text(document: Document) -> str:
     return _paragraphs(parts) + "\n"
 
 
-def _verdicts(pairs: Sequence[Pair], adjusted: bool) -> str:
-    lines = [tables.tests_used(pairs, adjusted)] if pairs else []
-    lines += [f"  {pair.verdict} ({tables.p_words(pair, adjusted)})" for pair in pairs]
+def _verdicts(pairs: Sequence[Pair]) -> str:
+    lines = [tables.tests_used(pairs)] if pairs else []
+    lines += [f"  {pair.verdict} ({tables.p_words(pair)})" for pair in pairs]
     return "\n".join(lines)
 
 

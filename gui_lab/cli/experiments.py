@@ -22,7 +22,7 @@ from core.reports.facts import outcome_facts
 from core.reports.folder import PAGE, PAPER, SUMMARY, make_folder, write_report
 from core.reports.tables import run_table
 from core.reports.text import outcome_text
-from core.sources import Source, open_source
+from core.sources import Source, is_test_file_of, open_source
 from core.words import listed
 from gui_lab.cli.common import (
     SEEDS,
@@ -45,7 +45,7 @@ def _flag(*names: str, about: str, **details: Any) -> click.Option:
 
 
 def _data_flags(required: bool) -> list[click.Parameter]:
-    files = "TRAIN [TEST]" if required else "[TRAIN [TEST]]"
+    files = "TRAIN [TEST] [MORE]..." if required else "[TRAIN [TEST] [MORE]...]"
     another = "Another data set. May be repeated."
     with_test = "Another data set, with its test file. May be repeated."
     workers = "How many processes to use.  [default: one for each core]"
@@ -123,14 +123,11 @@ class Request:
         return kinds[0] if kinds else None
 
     def sources(self) -> tuple[Source, ...]:
-        require(
-            len(self.files) < 3, "Give a training file and at most one test file. --data adds more."
-        )
         holdout = None
         if self.train_size is not None and self.named_kind != "splits":
             seed = self.seed if self.split_seed is None else self.split_seed
             holdout = Holdout(self.train_size, self.stratify, seed)
-        given = filter(None, [self.files, *zip(self.data), *self.data_pair])
+        given = filter(None, [*_data_sets(self.files), *zip(self.data), *self.data_pair])
         sources = tuple(open_source(files[0], files[1:], self.options, holdout) for files in given)
         for source in sources:
             name = f"{source.name}: " * (len(sources) > 1)
@@ -152,6 +149,15 @@ class Request:
         }
         values = usual | {key: value for key, value in given.items() if value is not None}
         return Protocol().but(kind=kind, stratified=self.stratify, seed=self.seed, **values)
+
+
+def _data_sets(files: Sequence[str]) -> list[Sequence[str]]:
+    """Two files are TRAIN and TEST. Among more, a test file goes by its name, as in a.test."""
+    if len(files) <= 2:
+        return [files]
+    tests = {train: test for train in files for test in files if is_test_file_of(train, test)}
+    trains = (file for file in files if file not in tests.values())
+    return [(train, tests[train]) if train in tests else (train,) for train in trains]
 
 
 def _command(*parameters: click.Parameter) -> Callable[[Callable[..., None]], click.Command]:
@@ -198,6 +204,7 @@ def report(study: str, **flags: Any) -> None:
     """Run a study, and write it up as HTML, LaTeX, CSV and text.
 
     STUDY is basics, trees or ga, on its own samples or on the files given; or a workspace file.
+    Among three or more files, each test file is found by its name, as golf-test.dat or a.test.
     """
     request = Request(**flags)
     with showing_progress():

@@ -43,6 +43,11 @@ OUT_OF_DATE = "The plan has changed since these results were made."
 REDRAW_MS = 120
 
 
+def _suits_the_example(source: Source) -> bool:
+    rows = source.all_rows
+    return not rows.schema.image_shape and len(rows.labelled()) >= 10 and rows.cells.size < 50_000
+
+
 class ExperimentsTab(Tab):
     name = "experiments"
 
@@ -64,7 +69,8 @@ class ExperimentsTab(Tab):
             "Open this model", "Train it again in its own tab.", self._open_chosen
         )
         self._chosen: Place | None = None
-        self._ran: tuple[Experiment, Draft] | None = None
+        self._planned: Experiment | None = None  # the last one that the form gave
+        self._planned_from = EXAMPLE
         self._arrived: list[Finished] = []
         self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
         self._place_parts()
@@ -73,10 +79,15 @@ class ExperimentsTab(Tab):
     # What the window asks of a tab
 
     def begin(self) -> None:
-        self.form.show_draft(EXAMPLE)
+        """The example runs on the user's own file, if that suits it."""
+        latest = self.workspace.sources.get(self.workspace.latest or "")
+        is_suited = latest and _suits_the_example(latest)
+        self.form.show_draft(
+            replace(EXAMPLE, sources=(latest.name,)) if latest and is_suited else EXAMPLE
+        )
         self.run()
         self.history.is_example = True
-        if latest := self.workspace.sources.get(self.workspace.latest or ""):
+        if latest and not is_suited:
             self.show_source(latest)
 
     @property
@@ -92,8 +103,9 @@ class ExperimentsTab(Tab):
     def add_run(self, recipe: RunRecipe) -> None:
         """Add a learner and its data to the plan. The first takes the place of the example."""
         if self.form.learners.names == EXAMPLE.learners and self.history.is_example:
-            kind = "test" if has_test_rows(recipe.source) else "folds"
-            protocol = Protocol().but(kind=kind, folds=folds_that_fit([recipe.source], 10))
+            protocol = Protocol(folds=folds_that_fit([recipe.source], 10))
+            if has_test_rows(recipe.source):
+                protocol = protocol.but(kind="test", seeds=5)
             self.form.show_draft(Draft((), (), protocol))
         self.form.sources.add(recipe.source.name)
         self.form.learners.add(learner_text(recipe.learner, recipe.settings))
@@ -137,10 +149,10 @@ class ExperimentsTab(Tab):
 
         def plan() -> Study:
             axes = tuple(map(Axis.parse, draft.vary))
-            return Study.of(Experiment(self._sources(), draft.learners, draft.protocol, axes))
+            return Study.of(Experiment(self._sources(), draft.taking_part, draft.protocol, axes))
 
         if self._add_study(plan):
-            self._ran = self.history.outcome.experiment, draft
+            self._planned, self._planned_from = self.history.outcome.experiment, draft
             self._warn_if_stale()
 
     def run_study(self, name: str) -> None:
@@ -211,6 +223,7 @@ class ExperimentsTab(Tab):
             page.show_outcome(outcome, self.results.source)
         self.messages.say_notices("notices", outcome.experiment.notices)
         self._say_what_is_missing(outcome)
+        self._say_which_part(outcome)
         self._warn_if_stale()
         self._choose(self._chosen)
 
@@ -221,13 +234,22 @@ class ExperimentsTab(Tab):
         self.messages.say("missing", text, "warning", [again])
         self.report_button.setEnabled(not is_running)
 
+    def _say_which_part(self, outcome: Outcome) -> None:
+        parts = self.history.study.outcomes
+        text = f"Experiment {parts.index(outcome) + 1} of {len(parts)} in this study."
+        text *= len(parts) > 1
+        if text != self.messages.text("part"):
+            self.messages.say("part", text, actions=[("Next", self._show_next)])
+
+    def _show_next(self) -> None:
+        self.history.step()
+        self._show_another()
+
     def _warn_if_stale(self) -> None:
-        experiment, draft = self._ran or (None, None)
-        is_shown = experiment is not None and experiment is self.history.outcome.experiment
-        if not (
-            experiment
-            and is_shown
-            and (draft != self.form.draft or experiment.sources != self._sources())
+        shown, then = self.history.outcome.experiment, self._planned_from
+        if shown is not self._planned or (then, shown.sources) == (
+            self.form.draft,
+            self._sources(),
         ):
             self.messages.clear("stale")
         elif not self.messages.text("stale"):

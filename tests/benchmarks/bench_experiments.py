@@ -9,11 +9,6 @@ from time import perf_counter
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
-from sklearn.model_selection import StratifiedKFold, cross_validate
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
-from sklearn.tree import DecisionTreeClassifier
 
 from core.dataset import Dataset, Feature, Schema
 from core.experiments.notebook import Draft
@@ -47,6 +42,12 @@ def command_seconds(*words, repeats=3):
 
 
 def against_scikit_learn(count):
+    from sklearn.model_selection import StratifiedKFold, cross_validate
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import MinMaxScaler
+    from sklearn.tree import DecisionTreeClassifier
+
     source = blobs(count)
     data = source.all_rows
     knn = make_pipeline(MinMaxScaler(), KNeighborsClassifier(3))
@@ -113,6 +114,8 @@ def smoothness(what, gaps):
 
 
 def rows():
+    # First, since scikit-learn's many objects would lengthen every pause to collect garbage.
+    yield from in_the_window()
     limit = 3 * command_seconds("-c", "import numpy")
     words = ["compare", "sample:hepatitis", "--learner", "tree", "--learner", "knn"]
     yield timed("ml-lab compare on hepatitis", command_seconds("-m", "gui_lab", *words), limit)
@@ -123,4 +126,3 @@ def rows():
             seconds = command_seconds("-m", "gui_lab", "report", study, "--out", folder, repeats=1)
             yield timed(f"ml-lab report {study}", seconds, most)
         yield from (report_of(repeats, Path(folder)) for repeats in (1, 10, 100))
-    yield from in_the_window()

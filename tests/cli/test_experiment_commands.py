@@ -73,6 +73,15 @@ def test_report_runs_a_study_on_the_users_files(ml_lab, tmp_path):
     assert "swap-train.csv" in (tmp_path / "new/folder/report.html").read_text(encoding="utf-8")
 
 
+def test_many_files_are_paired_by_their_names(ml_lab):
+    files = [input_file(name) for name in ("swap-test.csv", "markup.csv", "swap-train.csv")]
+    facts = ml_lab.json("compare", *files, "--learner", "tree", "--leave-one-out")
+    assert [(of["name"], of["method"]) for of in facts["data"]] == [
+        ("markup.csv", "leave-one-out on 4 rows"),
+        ("swap-train.csv", "leave-one-out on 6 rows"),
+    ]
+
+
 def test_a_figure_is_drawn(ml_lab, qapp, tmp_path):
     ml_lab("compare", "sample:iris", *KNN, "--figure", tmp_path / "chart.svg")
     assert "90.7%" in (tmp_path / "chart.svg").read_text(encoding="utf-8")
@@ -99,7 +108,6 @@ def test_ctrl_c_keeps_what_has_finished(ml_lab, monkeypatch):
         ("compare sample:iris --learner 'knn --k 500'", "75"),
         ("compare sample:iris --learner knn --folds 1", "folds must be"),
         ("compare sample:iris --learner knn --folds 3 --on-test", "just one of"),
-        ("compare a b c --learner knn", "at most one test file"),
         ("compare sample:iris --learner knn --figure chart.gif", ".png, .svg or .pdf"),
         ("report everything --out unused", "none of basics, trees and ga"),
     ],

@@ -8,6 +8,7 @@ import pytest
 
 from core.errors import LabError
 from core.experiments import runner
+from core.experiments.agenda import Agenda
 from core.experiments.outcome import Outcome, with_runs
 from core.experiments.plan import Experiment
 from core.experiments.pool import process_pool
@@ -64,6 +65,13 @@ def test_a_small_job_starts_no_pool(monkeypatch):
     monkeypatch.setattr(runner, "process_pool", None)
     monkeypatch.setattr(runner, "POOL_START", 60)
     assert len(run(experiment("knn", folds=3), workers=2).runs) == 6
+
+
+def test_a_long_job_goes_to_the_pool_as_soon_as_its_length_can_be_guessed(monkeypatch):
+    monkeypatch.setattr(runner, "POOL_START", 10)  # which no one run reaches
+    monkeypatch.setattr(runner, "HEARTBEAT", 0)
+    agenda = Agenda([Outcome(experiment("knn", repeats=10_000))])
+    assert len(list(runner._here(agenda, may_give_up=True))) == 1
 
 
 def test_a_failed_run_spares_the_others(unruly):

@@ -16,6 +16,7 @@ from core.experiments.runner import completed, run
 from core.experiments.studies import Study, ready_made
 from core.reports.charts import Curves, DotPlot, HeatMap, charts, overview_chart
 from core.reports.drawing.layout import on_page
+from core.reports.drawing.tree import WIDEST, tree_drawing
 from core.reports.folder import report_files, write_new_report, write_report
 from core.sources import open_source
 from tests.support import input_file
@@ -59,6 +60,7 @@ def test_basics_covers_the_coursework(basics):
     for fact in (
         *("68/75 = 90.7%", "72/75 = 96.0%", "Each prediction", "stratified 5-fold", "SSE: 6.998"),
         *("100 to train and 37 to test", "--prune chi2", "Converged after", "Weight"),
+        *("10×10 pixels", "Iris-setosa (25)", "“On unseen rows” leaves out"),
     ):
         assert fact in text
     assert re.findall(r"(?m)^(\d+) .*\*", text) == ["28", "34", "53", "59", "60", "64", "75"]
@@ -74,6 +76,7 @@ def test_the_page_stands_alone(basics):
 def test_the_paper_compiles_within_its_margins_with_no_bitmaps(basics):
     log = compiled_log(basics / "latex" / "report.tex")
     assert "Overfull" not in log
+    assert "Column widths have changed" not in log
     assert "pk>" not in log
     assert b"/Subtype /Image" not in (basics / "latex" / "report.pdf").read_bytes()
 
@@ -169,11 +172,36 @@ def test_words_stay_on_the_page_and_off_each_other(vary):
     outcome = swept(*vary, sources=(IRIS, replace(IRIS, name="a very long name " * 9)))
     for measure in outcome.measures:
         for chart in [*charts(outcome, 0, measure), overview_chart(outcome, measure)]:
-            drawing, boxes = on_page(chart), []
-            for words in (words for words in drawing.words if not words.is_upright):
-                width = drawing.text_width(words.text)
-                left = words.at[0] - width * {"start": 0, "middle": 0.5, "end": 1}[words.anchor]
-                assert 0 <= left <= drawing.width - width, words
-                boxes.append((left, left + width, words.at[1], words.text))
-            for a, b in combinations(boxes, 2):
-                assert a[1] <= b[0] or b[1] <= a[0] or abs(a[2] - b[2]) >= 11, (a, b)
+            assert_legible(on_page(chart))
+
+
+@pytest.mark.parametrize("sample", ["iris", "hepatitis", "monks-2", "mushroom", "splice"])
+def test_a_trees_picture_fits_and_accounts_for_every_leaf(sample):
+    plan = Experiment((open_source(f"sample:{sample}"),), ("tree",), Protocol(kind="test"))
+    tree = run(plan, workers=1).runs[0].tree
+    drawing = tree_drawing(tree, 680)
+    assert_legible(drawing)
+    assert drawing.width <= WIDEST
+    text = "\n".join(words.text for words in drawing.words)
+    drawn, folded = re.findall(r"(?m)^\d+/\d+$", text), re.findall(r"(\d+) leaves", text)
+    assert len(drawn) + sum(map(int, folded)) == tree.leaves
+    assert len(folded) == sum(line.is_dashed for line in drawing.lines)
+
+
+def test_of_many_trees_each_learners_smallest_is_drawn():
+    grown = (f"tree --max-depth {depth}" for depth in (3, 1, 2))
+    outcome = swept(learners=(*grown, "evolve --population 10 --generations 5"))
+    page = dict(report_files(Study("Trees", (outcome,))))["report.html"]
+    drawn = re.findall(r"The model of (.*?) on iris, fold 1", page)
+    assert sorted(drawn) == ["evolve --population 10 --generations 5", "tree --max-depth 1"]
+
+
+def assert_legible(drawing):
+    boxes = []
+    for words in (words for words in drawing.words if not words.is_upright):
+        width = drawing.text_width(words.text)
+        left = words.at[0] - width * {"start": 0, "middle": 0.5, "end": 1}[words.anchor]
+        assert 0 <= left <= drawing.width - width, words
+        boxes.append((left, left + width, words.at[1], words.text))
+    for a, b in combinations(boxes, 2):
+        assert a[1] <= b[0] or b[1] <= a[0] or abs(a[2] - b[2]) >= 11, (a, b)

@@ -36,6 +36,31 @@ def test_it_opens_on_a_finished_example(lab, tab):
     assert not lab.window.isWindowModified()
 
 
+def test_the_example_runs_on_a_file_that_is_already_open(lab):
+    lab.open(input_file("rare-class.csv"))
+    tab = lab.go_to("Experiments")
+    lab.wait()
+    assert tab.history.outcome.experiment.source_names == ["rare-class.csv"]
+    assert not tab.messages.text("stale")
+
+
+def test_learners_without_the_varied_setting_sit_out(lab, tab):
+    setting, learners = tab.form.axes[0].setting, tab.form.learners.list
+    label = setting.itemText(setting.findData("k"))
+    assert label.endswith("(knn)")
+    lab.choose(setting, label)
+    assert [learners.item(row).font().strikeOut() for row in range(3)] == [False, True, True]
+    assert tab.form.axes[1].setting.findData("prune") == -1
+    assert run(lab).experiment.learners == ("knn --k 3",)
+    lab.choose(setting, setting.itemText(0))
+    assert len(run(lab).experiment.learners) == 3
+
+
+def test_delete_removes_a_learner(lab, tab):
+    lab.qtbot.keyClick(tab.form.learners.list, Qt.Key.Key_Delete)
+    assert tab.form.learners.names == ("knn --k 3", "tree")
+
+
 def test_planning_with_the_mouse(lab, tab):
     form = tab.form
     lab.click(form.sources.remove)
@@ -89,6 +114,7 @@ def test_a_row_of_the_runs_table_is_explained(lab, tab):
     lab.click(table.viewport(), table.visualRect(table.model().index(1, 0)).center())
     assert tab.inspector.title.text() == "knn --k 3 on votes, fold 2"
     assert tab.results.chart.marked.split == 1
+    assert table.table.rows[1][3].endswith("%")
     lab.click(tab.open_button)
     lab.wait()
     assert (lab.tab.name, lab.tab.result.settings.k) == ("knn", 3)
@@ -100,7 +126,7 @@ def test_a_run_can_be_added_from_another_tab(lab):
     lab.train()
     lab.pick(lab.tab.export.menu(), "Add this run")
     tab = lab.go_to("Experiments")
-    assert tab.form.draft == Draft(("iris",), ("knn --k 5",), Protocol(kind="test"))
+    assert tab.form.draft == Draft(("iris",), ("knn --k 5",), Protocol(kind="test", seeds=5))
 
 
 def test_cancel_keeps_what_is_finished(lab, tab):
@@ -129,12 +155,22 @@ def test_a_study_on_the_users_file_through_to_its_report(lab, tab, tmp_path, mon
     lab.click(tab.on_my_data, QPoint(8, tab.on_my_data.height() // 2))
     lab.click(tab.study_buttons["basics"])
     lab.wait()
-    lab.choose(tab.results.history, "1. Pruning: markup.csv")
+    assert tab.messages.text("part") == "Experiment 1 of 5 in this study."
+    for _ in range(4):
+        lab.click(tab.messages.banners["part"].buttons[0])
+    assert tab.results.history.currentText() == "1.5 Pruning: markup.csv"
     assert "tree --prune chi2" in drawn_words(tab)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     lab.click(tab.report_button)
     lab.wait()
     assert "<=50K" in (tmp_path / "ml-lab-report/summary.txt").read_text(encoding="utf-8")
+
+
+def test_trees_survive_saving(lab, tab, tmp_path):
+    run(lab)
+    reopened = lab.save_and_reopen(tmp_path / "work.mllab")
+    kept = [of for of in reopened.history.outcome.runs if of.tree]
+    assert [of.tree.leaves for of in kept] == [of.size for of in kept] != []
 
 
 def test_results_survive_saving_and_can_be_reported_from_the_file(lab, tab, tmp_path):

@@ -51,24 +51,20 @@ class VerdictPage(Page):
         )
         super().__init__(self.text)
         self._pairs: list[Pair] = []
-        self._is_adjusted = True
         self.text.document().setDocumentMargin(8)
         add_context_menu(self.text, self._fill_menu)
 
     def fill(self, outcome: Outcome, source: int | None) -> None:
         self._pairs = pairs_across(outcome) if source is None else pairs_within(outcome, source)
-        self._is_adjusted = source is not None
         experiment, place = outcome.experiment, self.text.verticalScrollBar().value()
         if self._pairs:
-            self.text.setHtml(verdicts(self._pairs, self._is_adjusted))
+            self.text.setHtml(verdicts(self._pairs))
         else:
             self.text.setHtml(NO_TESTS if experiment.axes else "There is no pair to test.")
         self.text.verticalScrollBar().setValue(place)
 
     def _fill_menu(self, menu: QMenu) -> None:
-        add_table_actions(
-            menu, self, lambda: pair_table(self._pairs, self._is_adjusted), "verdicts"
-        )
+        add_table_actions(menu, self, lambda: pair_table(self._pairs), "verdicts")
 
 
 class RunPage(Page):

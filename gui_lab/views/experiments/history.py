@@ -34,7 +34,9 @@ class History:
         self.studies, self.is_example = tuple(studies), False
         self._box.clear()
         for place, (number, outcome) in enumerate(self._entries):
-            text = f"{number + 1}. {outcome.experiment.heading}"
+            parts = self.studies[number].outcomes
+            part = parts.index(outcome) + 1 if len(parts) > 1 else ""
+            text = f"{number + 1}.{part} {outcome.experiment.heading}"
             self._box.addItem(text)
             about = tooltip(f"{text}\n{outcome.experiment.method(0)}")
             self._box.setItemData(place, about, Qt.ItemDataRole.ToolTipRole)
@@ -44,6 +46,12 @@ class History:
     def add(self, study: Study) -> None:
         kept = () if self.is_example else self.studies
         self.reset([*kept, study], sum(len(earlier.outcomes) for earlier in kept))
+
+    def step(self) -> None:
+        """Go to the study's next experiment, and from its last to its first."""
+        parts = self.study.outcomes
+        part = parts.index(self.outcome)
+        self._box.setCurrentIndex(self.position - part + (part + 1) % len(parts))
 
     def remove_shown(self) -> None:
         self.reset([study for study in self.studies if study is not self.study], self.position)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -69,6 +70,12 @@ class NameList(QWidget):
         self.show_names(list(names), current)
         self.changed.emit()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Delete:
+            self._remove()
+        else:
+            super().keyPressEvent(event)
+
     def _remove(self) -> None:
         at = self.list.currentRow()
         self.edit(name for place, name in enumerate(self.names) if place != at)
@@ -116,6 +123,16 @@ class LearnerList(NameList):
     def fill_add_menu(self, menu: QMenu) -> None:
         for name in MODULES:
             add_action(menu, f"{learner_named(name).title}…", partial(self._ask, name, None))
+
+    def strike_out_all_but(self, taking_part: Sequence[str]) -> None:
+        for place, name in enumerate(self.names):
+            item, sits_out = self.list.item(place), name not in taking_part
+            font = self.list.font()
+            font.setStrikeOut(sits_out)
+            item.setFont(font)
+            item.setToolTip(
+                tooltip(name + "\nIt lacks the varied setting, so it sits out." * sits_out)
+            )
 
     def _change(self) -> None:
         if (at := self.list.currentRow()) >= 0:

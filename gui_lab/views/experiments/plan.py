@@ -1,14 +1,14 @@
 """The form in which an experiment is planned."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.experiments.axes import TRAIN_SIZE, suggested_values
-from core.experiments.notebook import Draft
+from core.experiments.notebook import Draft, sweepable
 from core.experiments.protocols import Protocol
-from core.export.commands import parse_learner
 from core.settings import Option
 from gui_lab.views.controls import column, combo_box, described
 from gui_lab.views.experiments.lists import LearnerList, SourceList
@@ -39,14 +39,18 @@ class AxisField(QWidget):
         name = self.setting.currentData()
         return f"{name}={self.values.text()}" if name else ""
 
-    def show_axis(self, text: str, options: Sequence[Option]) -> None:
+    def show_axis(self, text: str, learners: Sequence[str]) -> None:
+        """Offer every setting of these learners, saying whose it is unless they all have it."""
         name, _, values = text.partition("=")
-        self._options = {option.flag[2:]: option for option in options}
+        offers = {learner.split()[0]: sweepable(learner) for learner in learners}
+        self._options = {key: option for of in offers.values() for key, option in of.items()}
         self.setting.clear()
         self.setting.addItem(self._nothing, "")
         self.setting.addItem("Training size (a learning curve)", TRAIN_SIZE)
         for key, option in self._options.items():
-            self.setting.addItem(option.label, key)
+            owners = [owner for owner, options in offers.items() if key in options]
+            whose = f" ({', '.join(owners)})" if len(owners) < len(offers) else ""
+            self.setting.addItem(option.label + whose, key)
         self.setting.setCurrentIndex(max(0, self.setting.findData(name)))
         self.values.setText(values)
         self.values.setVisible(bool(self.text))
@@ -89,9 +93,11 @@ class PlanForm(QWidget):
         self._show_axes(draft.vary)
 
     def _show_axes(self, vary: Sequence[str]) -> None:
-        options = _shared_options(self.learners.names)
-        for axis, text in zip(self.axes, [*vary, "", ""], strict=False):
-            axis.show_axis(text, options)
+        first, second, *_ = *vary, "", ""
+        self.axes[0].show_axis(first, self.learners.names)
+        with_first = replace(self.draft, vary=(self.axes[0].text,) * bool(self.axes[0].text))
+        self.axes[1].show_axis(second, with_first.taking_part)
+        self.learners.strike_out_all_but(self.draft.taking_part)
         self.axes[1].setVisible(bool(self.draft.vary))
 
     def _follow_axes(self) -> None:
@@ -102,15 +108,3 @@ class PlanForm(QWidget):
             kind = "folds" if draft.protocol.kind == "test" else draft.protocol.kind
             self.protocol.show_settings(draft.protocol.but(kind=kind, rows="training"))
         self.changed.emit()
-
-
-def _shared_options(learners: Sequence[str]) -> list[Option]:
-    """The settings that all the learners have, and that can be swept."""
-    options = [parse_learner(text)[1].options() for text in learners] or [()]
-    return [
-        option
-        for option in options[0]
-        if option.name != "seed"
-        and not option.is_free_text
-        and all(option in others for others in options)
-    ]

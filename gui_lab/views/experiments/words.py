@@ -7,7 +7,7 @@ from core.experiments.pairs import Pair
 from core.experiments.plan import BASELINE
 from core.experiments.runs import Run
 from core.export.tables import Table
-from core.reports.tables import SUMMARY_NOTE, p_words, tests_used
+from core.reports.tables import SUMMARY_NOTE, UNSEEN_NOTE, has_seen_rows, p_words, tests_used
 from core.words import counted, shortened
 from gui_lab.theme import theme
 from gui_lab.views.text import escape, html_table
@@ -41,6 +41,8 @@ def about_experiment(outcome: Outcome, source: int | None) -> str:
     )
     hint = "Click a run's dot to open its model in its own tab."
     note = "" if experiment.clusters else SUMMARY_NOTE
+    if source is not None and has_seen_rows(outcome.groups[source]):
+        note += f" {UNSEEN_NOTE}"
     return "".join(f"<p>{escape(line)}</p>" for line in lines) + _muted(f"{hint} {note}")
 
 
@@ -60,12 +62,12 @@ def about_run(outcome: Outcome, run: Run) -> str:
     return html_table(Table(["Training rows", f"{run.train_rows:,}"], list(values.items())))
 
 
-def verdicts(pairs: Sequence[Pair], adjusted: bool) -> str:
+def verdicts(pairs: Sequence[Pair]) -> str:
     """HTML: a sentence for each pair, with the numbers behind it. The baseline's come last."""
-    parts = [_muted(tests_used(pairs, adjusted) + ".")]
+    parts = [_muted(tests_used(pairs) + ".")]
     for pair in sorted(pairs, key=lambda pair: (pair.b == BASELINE, not pair.is_significant)):
         colour = theme.colours.good if pair.is_significant else theme.colours.muted
-        numbers = p_words(pair, adjusted)
+        numbers = p_words(pair)
         if pair.only_right:
             numbers += "; rows that only one gets right: {} and {}".format(*pair.only_right)
         sign = f'<span style="color: {colour}">{"●" if pair.is_significant else "○"}</span>'
