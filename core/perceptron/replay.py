@@ -41,12 +41,10 @@ class Replay:
 
     def __init__(self, training: Training, before: Epoch) -> None:
         self._values, self.before = training.values, before
-        self.after, updates = training.next_epoch(before)
+        self.after, erred = training.next_epoch(before)
         self._order = training.order(self.after.number)
-        self._signs = np.zeros(training.wanted.shape, dtype=np.int64)
-        places, units, signs = np.array(updates, dtype=np.int64).reshape(-1, 3).T
-        self._signs[places, units] = signs
-        self._mistakes = np.unique(places)
+        self._signs = np.where(training.wanted[self._order], 1, -1) * erred.T
+        self._mistakes = np.flatnonzero(erred.any(axis=0))
 
     def stops(self, stride: Stride) -> Ints:
         """The counts of examples at which stepping stops. 0 is the end of the epoch before."""

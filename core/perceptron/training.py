@@ -15,7 +15,7 @@ from core.errors import require
 from core.learners import Learner
 from core.perceptron.features import ColumnFeatures, Features, PixelFeatures
 from core.perceptron.model import Perceptron, decide, unit_count
-from core.perceptron.rule import Update, present
+from core.perceptron.rule import present
 from core.perceptron.settings import PerceptronSettings
 from core.progress import report
 from core.words import counted, listed
@@ -84,18 +84,19 @@ class Training:
     def ends_with(self, epoch: Epoch) -> bool:
         return epoch.converged or epoch.number >= self.settings.epochs
 
-    def next_epoch(self, before: Epoch) -> tuple[Epoch, list[Update]]:
-        """One pass, with its updates. Their places are places in `order`."""
+    def next_epoch(self, before: Epoch) -> tuple[Epoch, Bools]:
+        """One pass, and where it erred: (units, rows), with the rows as they come in `order`."""
         number, steps = before.number + 1, before.steps.astype(self.values.dtype)
         order, rows = self.order(number), len(self.train)
-        updates: list[Update] = []
+        erred = np.zeros((len(steps), rows), dtype=bool)
         for places in blocks(rows, len(self.features), _CELLS_AT_ONCE):
             report((before.number + places.start / rows) / self.settings.epochs, "Training")
             some = order[places] if self.is_shuffled else places
-            updates += present(self.values[some], self.wanted[some], steps, places.start)
-        mistakes = len({place for place, _, _ in updates})
-        after = Epoch(number, steps.astype(np.float64), mistakes, before.updates + len(updates))
-        return after, updates
+            examples = self.values[some]
+            for unit, is_positive in enumerate(self.wanted[some].T.tolist()):
+                erred[unit, places][present(examples, is_positive, steps[unit])] = True
+        mistakes, updates = int(np.count_nonzero(erred.any(axis=0))), int(np.count_nonzero(erred))
+        return Epoch(number, steps.astype(np.float64), mistakes, before.updates + updates), erred
 
     @property
     def is_shuffled(self) -> bool:
