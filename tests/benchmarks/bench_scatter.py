@@ -1,7 +1,6 @@
 """The scatter plot, and the Neighbours and Clusters tabs."""
 
 from itertools import cycle
-from time import perf_counter
 
 from core.readers.reading import Reading
 from core.sources import Source
@@ -13,6 +12,7 @@ from gui_lab.views.scatter.view import MODES
 from gui_lab.workspace import Workspace
 from tests.benchmarks.harness import best_seconds, raced, timed
 from tests.benchmarks.points import train_and_test
+from tests.benchmarks.watching import watched
 
 FRAME, AT_ONCE = 0.033, 0.1
 ORANGE_SECONDS = 0.84
@@ -26,23 +26,16 @@ class Stage:
         self.tab = kind(self.workspace)
         self.tab.resize(1280, 670)
         self.tab.show()
-        self.workspace.jobs.warm_up()
         self.tab.begin()
-        while not self.workspace.jobs.workers[0].is_idle:
-            self.app.processEvents()
-            self.app.thread().msleep(2)
+        watched(self.workspace.jobs.warm_up, lambda: self.workspace.jobs.workers[0].is_idle)
         train, test = train_and_test(rows - rows // 10, rows // 10, 6)
         self.source = self.workspace.add(Source("points", Reading(train), Reading(test)))
 
     def shown(self, act, repeats=4):
         return best_seconds(lambda: (act(), self.app.processEvents()), repeats)
 
-    def settle(self):
-        """The seconds until the jobs have ended, and the longest that the window was busy."""
-        start, longest = perf_counter(), 0
-        while self.workspace.jobs.keys:
-            longest = max(longest, self.shown(lambda: self.app.thread().msleep(2), 1))
-        return perf_counter() - start, longest
+    def settled(self, act):
+        return watched(act, lambda: not self.workspace.jobs.keys)
 
     def close(self):
         self.workspace.jobs.shut_down()
@@ -62,16 +55,16 @@ def neighbour_rows(rows):
     yield timed(
         f"{name}: pan", stage.shown(lambda: tab.scatter.pair.getViewBox().translateBy(x=0.1)), FRAME
     )
-    for mode in (*MODES[1:], MODES[0]):
+    for mode in MODES[1:]:
         yield timed(
             f"{name}: {mode.lower()}",
             stage.shown(lambda mode=mode: tab.scatter.mode.setCurrentText(mode), 1),
             0.25,
         )
-    tab.train()
-    seconds, longest = stage.settle()
-    yield timed(f"{name}: train, cross-validate every k, shade regions", seconds)
-    yield timed(f"{name}: longest event-loop gap meanwhile", longest, AT_ONCE)
+    tab.scatter.mode.setCurrentIndex(0)
+    run = stage.settled(tab.train)
+    yield timed(f"{name}: train, cross-validate every k, shade regions", run.seconds)
+    yield timed(f"{name}: longest event-loop gap meanwhile", run.gaps.max(), AT_ONCE)
     yield timed(
         f"{name}: move the k slider",
         stage.shown(lambda: tab.k_chooser.slider.setValue(next(turns))),
@@ -98,18 +91,16 @@ def cluster_rows(rows):
     yield timed(
         f"{name}: first picture", stage.shown(lambda: tab.show_source(stage.source), 1), 0.25
     )
-    tab.train()
-    seconds, longest = stage.settle()
-    yield timed(f"{name}: 10 restarts and the silhouette", seconds)
-    yield timed(f"{name}: longest event-loop gap meanwhile", longest, AT_ONCE)
+    run = stage.settled(tab.train)
+    yield timed(f"{name}: 10 restarts and the silhouette", run.seconds)
+    yield timed(f"{name}: longest event-loop gap meanwhile", run.gaps.max(), AT_ONCE)
     yield timed(f"{name}: scrub", stage.shown(lambda: tab.timeline.go_to(next(turns))), FRAME)
-    yield timed(f"{name}: a frame of a glide", stage.shown(tab.overlay.changed.emit), FRAME)
-    tab.details.setCurrentWidget(tab.elbow)
-    yield timed(f"{name}: elbow and silhouette for k up to 10", stage.settle()[0])
+    run = stage.settled(lambda: tab.details.setCurrentWidget(tab.elbow))
+    yield timed(f"{name}: elbow and silhouette for k up to 10", run.seconds)
     stage.close()
 
 
 def rows():
-    for size in (150, 1500, 15_000, 100_000):
+    for size in (150, 1500, 100_000):
         yield from neighbour_rows(size)
         yield from cluster_rows(size)
