@@ -18,6 +18,7 @@ from gui_lab.views.pictures import Picture, add_picture_actions
 from gui_lab.workspace import RunRecipe, Workspace
 
 LEFT_WIDTH, RIGHT_WIDTH = 244, 340
+MOST_PANEL_SHARE = 0.55
 FILE_JOBS = ("open", "save", "model")
 
 
@@ -153,7 +154,7 @@ class Tab(QWidget):
         return self._key(name) in self.workspace.jobs.keys
 
     def fit_panels(self) -> None:
-        left, right = (round(width * theme.text_scale) for width in (LEFT_WIDTH, RIGHT_WIDTH))
+        left, right = self._usual_width(0), self._usual_width(2)
         self.panels.setSizes([left, max(100, self.width() - left - right), right])
 
     def show_help(self) -> None:
@@ -164,11 +165,16 @@ class Tab(QWidget):
     def toggle_panel(self, index: int) -> None:
         """Fold the left (0) or right (2) panel away, or bring it back."""
         sizes = self.panels.sizes()
-        width = round((RIGHT_WIDTH if index else LEFT_WIDTH) * theme.text_scale)
-        change = -sizes[index] or width
+        change = -sizes[index] or self._usual_width(index)
         sizes[index] += change
         sizes[1] -= change
         self.panels.setSizes(sizes)
+
+    def _usual_width(self, panel_index: int) -> int:
+        """Panels grow with the text, but the inspector gives way before the picture does."""
+        left, right = (round(width * theme.text_scale) for width in (LEFT_WIDTH, RIGHT_WIDTH))
+        room = round(self.width() * MOST_PANEL_SHARE) - left
+        return min(right, max(RIGHT_WIDTH, room)) if panel_index else left
 
     def _key(self, name: str) -> str:
         return f"{self.name}/{name}"

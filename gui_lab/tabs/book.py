@@ -79,6 +79,7 @@ class TabBook(QTabWidget):
             return tab
         page = self._pages[name]
         tab.resize(page.geometry().size())
+        tab.fit_panels()
         page.addWidget(tab)
         tab.show()
         return tab

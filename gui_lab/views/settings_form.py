@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -40,6 +41,22 @@ class NumberField(QDoubleSpinBox):
         self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(72)
+
+    def validate(self, text: str, place: int) -> tuple[QValidator.State, str, int]:
+        if self._option.optional and OFF.startswith(text.lower()):
+            state = QValidator.State
+            return (
+                state.Acceptable if text.lower() == OFF else state.Intermediate,
+                text.lower(),
+                place,
+            )
+        # A comma is a decimal mark in 0,05 and a thousands mark in a whole number's 1,000.
+        if self._option.kind is int:
+            return super().validate(text.replace(",", ""), place - text.count(",", 0, place))
+        return super().validate(text.replace(",", "."), place)
+
+    def fixup(self, text: str) -> str:
+        return OFF if self._option.optional and OFF.startswith(text) else text
 
     def textFromValue(self, value: float) -> str:
         return f"{value:.9f}".rstrip("0").rstrip(".")

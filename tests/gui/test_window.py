@@ -49,8 +49,7 @@ def cell(view, row, column):
 
 def start_a_long_run(lab):
     tab = lab.go_to("Evolution")
-    lab.set(generations=100_000)
-    tab.form.edit(patience=None)
+    lab.set(generations=100_000, patience=None)
     lab.click(tab.train_button)
     lab.wait_until(lambda: len(tab.timeline.snapshots) > 3)
     return tab
@@ -172,6 +171,24 @@ def test_a_file_opened_elsewhere_does_not_displace_slow_work(lab):
     lab.pick("File", "Open training file")
     lab.wait_until(lambda: lab.tab.source.name == "swap-train.csv")
     assert lab.go_to("Evolution").source.name == "monks-1" and tab.is_running("train")
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "value"),
+    [
+        ("patience", "off", None),
+        ("patience", "", None),
+        ("mutation", "0,05", 0.05),
+        ("population", "1,000", 1000),
+    ],
+)
+def test_numbers_are_read_as_people_type_them(lab, name, typed, value):
+    form = lab.go_to("Evolution").form
+    form.fields[name].selectAll()
+    lab.qtbot.keyClick(form.fields[name], Qt.Key.Key_Delete)
+    lab.qtbot.keyClicks(form.fields[name], typed)
+    lab.qtbot.keyClick(form.fields[name], Qt.Key.Key_Return)
+    assert getattr(form.settings, name) == value
 
 
 def test_a_result_waits_with_its_data(lab):
