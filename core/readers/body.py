@@ -10,6 +10,7 @@ from core.readers.spelling import cleaned, is_number
 from core.words import counted
 
 _TOTALS = ("total", "totals", "grand total", "total:")
+_STATISTICS = ("average", "mean", "median", "sum", "sd", "std", "stdev", "min", "max", "count")
 
 
 class Body:
@@ -18,8 +19,10 @@ class Body:
     def __init__(self, grid: Grid, frame: Frame) -> None:
         self.grid, self.frame = grid, frame
         self.header = list(frame.header[: filled_width(frame.header)])
-        sample = {row[0].lower() for row in grid.head[frame.start : -1] if row and any(row[1:])}
-        self.totals = {word for word in _TOTALS if word not in sample}
+        rows = [row for row in grid.head[frame.start :] if any(row[1:])]
+        full = [row for row in rows if filled_width(row) >= frame.least_width]
+        self.totals = {*_TOTALS} - {row[0].lower() for row in rows[:-1]}
+        self.statistics = {*_STATISTICS} - {row[0].lower() for row in full} if full else set()
         self.comments = self.repeated_headers = 0
         self.last_blank = 0
         self.footnotes: list[tuple[int, Row]] = []  # unless more rows follow
@@ -28,7 +31,8 @@ class Body:
         """Whether lines that split into numbers in the right places are surely all rows."""
         if self.footnotes or not (lines and lines[0].strip()):
             return False
-        return not any(word in lines[-1].lower() for word in self.totals)
+        last = lines[-1].lower()
+        return not (any(word in last for word in self.totals) or last.startswith(_STATISTICS))
 
     def may_be_no_row(self, line: str) -> bool:
         """A line with fewer than three filled cells may be blank, or a note."""
@@ -74,6 +78,8 @@ class Body:
         filled = [cell for cell in row if cell]
         if filled[0].lower() in self.totals or filled[0] == "```":
             return True
+        if row[0].lower() in self.statistics and filled_width(row) < self.frame.least_width:
+            return True  # "average" may be a value, but a row that holds one does not end early
         is_sentence = self.grid.separator == SPACES and not self._fits(row)
         is_short = len(filled) == 1 < self.frame.least_width or not self._fits(row)
         if is_number(filled[0]) or not is_short:

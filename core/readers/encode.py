@@ -119,9 +119,14 @@ class Encoder:
                 f"{name} has {counted(strays, 'cell')} of text, such as {quoted(text)}, "
                 "read as missing."
             )
-        if numbers.unit:
+        if numbers.unit != each.use.unit:
+            self.notes.notices.append(
+                f"The unit of {name} is {numbers.unit or 'not given'} here, but "
+                f"{each.use.unit or 'not given'} in the training file. Nothing is converted."
+            )
+        elif numbers.unit:
             self.notes.guesses.append(
-                f"The numbers in {name} are read without their {numbers.unit}."
+                f"The unit of {name}, {numbers.unit}, is left off its numbers."
             )
         return numbers.values()
 
@@ -150,7 +155,7 @@ class Encoder:
                 return
 
     def _spelled(self, each: Input, known: Sequence[str], table: Table) -> Column:
-        column = each.column.as_text()
+        column = each.column.as_text().mapped(values.without_exponent)
         if words := dict(each.use.words):
             column = column.mapped(lambda text: words.get(text.casefold(), text))
         column = self.respelled(column, known or each.allowed, each.use.name)

@@ -8,7 +8,7 @@ from core.dataset import Dataset, Schema
 from core.errors import require
 from core.readers.columns import Table
 from core.readers.encode import Encoder, Input
-from core.readers.formats import opened, require_no_prose, table_of
+from core.readers.formats import opened, require_real_table, table_of
 from core.readers.images import gather, holds_images, image_set
 from core.readers.known import described
 from core.readers.matching import Matcher, hints_from
@@ -36,7 +36,7 @@ def read(paths: Sequence[str], options: ReadOptions | None = None) -> Reading:
 
 def roles_of(table: Table, options: ReadOptions, notes: Notes) -> Roles:
     if not (options.separator or options.target):
-        require_no_prose(table)
+        require_real_table(table)
     return Roles(table if options.plain else described(table, notes), options, notes)
 
 

@@ -1,5 +1,7 @@
 """Tell a table's format from its content, and read it into columns."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.errors import LabError, require
@@ -68,7 +70,7 @@ def table_of(file: Opened, options: ReadOptions, notes: Notes, hints: Hints | No
     mark = DECIMAL_MARKS[options.decimal] if options.decimal else POINT if file.frame else None
     frame = frame_of(file, options, notes, hints or Hints())
     table = collect(file.grid, frame, mark, options.missing, notes)
-    if file.text and not file.text.data.rstrip(b"\0 \t\x1a").endswith((b"\n", b"\r")):
+    if file.text and not file.text.data.rstrip(b"\0 \t").endswith((b"\n", b"\r")):
         _require_whole_last_cell(table)
     return table
 
@@ -88,12 +90,31 @@ def _require_whole_last_cell(table: Table) -> None:
             )
 
 
-def require_no_prose(table: Table) -> None:
-    """Sentences may happen to split evenly, but then no cell is a number and none comes twice."""
+def require_real_table(table: Table) -> None:
+    """Refuse text that splits evenly, although not into the cells that its writer meant."""
+    first, last = table.columns[0].texts[:20], table.columns[-1].texts[:20]
+    require(
+        not (_all_match(r"[(\[][^)\]]*", first) and _all_match(r"[^(\[]*[)\]]|", last)),
+        "its rows stand in brackets, as in a program. Remove the brackets.",
+    )
+    require(
+        len(table.columns) > 1 or not _all_match(r"[^,;]*([,;])\S[^,;]*\1.*", first),
+        "each row is a single cell, as when CSV is pasted into a spreadsheet. Split it there "
+        "with Text to Columns, and save it again.",
+    )
+    require(not _is_prose(table), "it holds sentences, but no table.")
+
+
+def _all_match(pattern: str, texts: Sequence[str]) -> bool:
+    return bool(texts) and all(re.fullmatch(pattern, text) for text in texts)
+
+
+def _is_prose(table: Table) -> bool:
+    """In sentences no cell is a number, and none comes twice."""
     rows = len(table.lines)
     if any(len(each.texts) < rows or each.numbers is not None for each in table.columns):
-        return
+        return False
     texts = [text for column in table.columns for text in column.texts[:20]]
     words = sum(len(text.split()) for text in texts)
     is_wordy = words > (1.5 if len(table.columns) == 1 else 2.5) * len(texts)
-    require(not is_wordy or any(map(is_number, texts)), "it holds sentences, but no table.")
+    return is_wordy and not any(map(is_number, texts))

@@ -11,7 +11,7 @@ from core.readers.columns import Declared
 from core.readers.grid import Frame, Grid, Row, filled_width, fits, is_comment, usual_width
 from core.readers.notes import Notes, quoted
 from core.readers.reading import SPACES
-from core.readers.spelling import is_no_number, is_number, name_key
+from core.readers.spelling import POINT, is_no_number, is_number, name_key, number_in
 from core.readers.target import is_class_name
 from core.words import counted
 
@@ -38,6 +38,7 @@ class _Jury:
         self.used = len(used)
         self.asked = sorted({*used[:_COLUMNS_ASKED], *used[-_COLUMNS_ASKED:]})
         self.tallies = {place: Counter(row[place] for row in rows) for place in self.asked}
+        self.anywhere = sum(self.tallies.values(), Counter[str]())
         self.numeric = {place for place in self.asked if self._holds_numbers(place)}
 
     def _holds_numbers(self, place: int) -> bool:
@@ -72,19 +73,23 @@ class _Jury:
             return 0 if cell[0].isdigit() else -3
         if copies > max(2, len(self.rows) // 4):
             return 1  # too common a row to be a header that is repeated
+        if self.anywhere[cell] > copies:
+            return 0  # a value of other columns, as where all of them hold y and n
         is_category = 0 < len(self.tallies[place]) - 1 <= 0.75 * (len(self.rows) - copies)
         return -1 if is_category else 0
 
     def holds_data(self, row: Row) -> bool:
-        return sum(self.votes(row)) > 0 and not self._numbers_the_columns(row)
+        return sum(self.votes(row)) > 0 and not (self._counts_columns(row) or self._is_scale(row))
+
+    def may_hold_data(self, row: Row) -> bool:
+        """Whether a row that was taken for names shows a sign of data, and no sure one of names."""
+        votes = self.votes(row)
+        return max(votes, default=0) > 0 and min(votes) > -3
 
     def has_cells_like_the_rest(self, row: Row) -> bool:
         """In whatever columns, so that this also holds for a row that has lost a cell."""
         cells = [cell for cell in row if cell]
-        alike = sum(
-            is_number(c) or any(c in tally for tally in self.tallies.values()) for c in cells[:50]
-        )
-        return 2 * alike > len(cells[:50])
+        return 2 * sum(is_number(cell) or cell in self.anywhere for cell in cells) > len(cells)
 
     def surely_names(self, row: Row) -> bool:
         votes = self.votes(row)
@@ -100,18 +105,29 @@ class _Jury:
         is_rule = not words and any("---" in cell for cell in row)
         return is_bracketed or is_rule or (len(cells) > 1 and words <= self.numeric)
 
-    def _numbers_the_columns(self, row: Row) -> bool:
+    def _counts_columns(self, row: Row) -> bool:
         """0, 1, 2, … as programs write for a header, or a run of years."""
         run = _run_of_whole_numbers(row)
         if len(run) < 3 or len(run) < self.used - 2 or not (run[0] < 2 or 1800 < run[0] < 2200):
             return False
         below = [other for other in self.rows if other != row]
+        if below and not row[0] and all(other[0] for other in below):
+            return True  # the empty corner above a column of row names
         digits = {cell for other in below for cell in other[: len(run) + 1]}
         numbers_recur = len(run) < 8 and all(str(number) in digits for number in run)
         words = [p for p in self.asked if p < len(row) and row[p] and p not in self.numeric]
         words_recur = any(self.tallies[place][row[place]] > 1 for place in words)
         others_run = any(map(_run_of_whole_numbers, below[:3]))
         return bool(below) and not (numbers_recur or words_recur or others_run)
+
+    def _is_scale(self, row: Row) -> bool:
+        """Rising numbers that dwarf all those below them, as wavelengths above a spectrum do."""
+        places = [place for place in sorted(self.numeric) if place < len(row)]
+        scale = [number_in(row[place], POINT) for place in places]
+        if len(scale) < 3 or not all(a < b for a, b in pairwise(scale)):
+            return False
+        below = [other[place] for other in self.rows if other != row for place in places]
+        return len(self.rows) > 2 and all(10 * abs(number_in(c, POINT)) < scale[0] for c in below)
 
 
 def _is_cell(text: str) -> bool:
@@ -145,7 +161,13 @@ def find_frame(
         start = skip if skip is not None else _first_row(rows, jury, header is False)
         frame = Frame(start, width, jury.least_width)
     else:
-        notes.guesses.append(f"{grid.line_word.title()} {names_at + 1} names the columns.")
+        place = f"{grid.line_word.title()} {names_at + 1}"
+        if header is None and jury.may_hold_data(grid.head[names_at]):
+            notes.notices.append(
+                f"{place} is taken for column names, but it could be data (--no-header)."
+            )
+        else:
+            notes.guesses.append(f"{place} names the columns.")
         frame = _below_header(grid, names_at, jury)
     above = {n: row for n, row in rows.items() if n < frame.start and n != names_at}
     _note_titles(grid, above, notes)
@@ -236,8 +258,8 @@ def _first_row(rows: dict[int, Row], jury: _Jury, may_look_like_names: bool) -> 
 
 def _note_titles(grid: Grid, rows: dict[int, Row], notes: Notes) -> None:
     titles = [" ".join(filter(None, row)) for row in rows.values()]
-    if titles := [title for title in titles if not title.startswith(("sep=", "```"))]:
+    if titles := [title for title in titles if not re.match(r"sep=|```|[-=:+ ]+$", title)]:
         notes.notices.append(
-            f"Passed over {counted(len(titles), grid.line_word)} above the data, starting with "
-            f"{quoted(titles[0])} (--skip and --header change that)."
+            f"Passed over {counted(len(titles), grid.line_word)} above the data: "
+            f"{quoted(' / '.join(titles[:5]))} (--skip and --header change that)."
         )

@@ -63,7 +63,11 @@ def _files(paths: Sequence[str], notes: Notes) -> Iterator[tuple[Path, str]]:
             continue
         names = in_order(str(file.relative_to(path)) for file in _visible_files(path))
         images = [name for name in names if is_netpbm(load(path / name, _SNIFFED_BYTES))]
-        require(images, f"The folder {path} holds no PBM images. To read a table, choose its file.")
+        require(
+            images,
+            f"The folder {path} holds no PBM images, nor do the folders directly in it. Choose "
+            "the one whose subfolders are the classes or, for a table, its file.",
+        )
         if others := sorted({*names} - {*images}):
             notes.notices.append(
                 f"Passed over {counted(len(others), 'file')} of other kinds: {listed(others, 3)}."

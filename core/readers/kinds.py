@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _ENOUGH_ROWS = 8  # to judge by how often values repeat
 _SAMPLE = 200
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "rowid", "rowname", "rownames"}
 _COUNTER_NAMES = {"", "no", "nr", "num", "number", "index", "idx", "row", "unnamed 0", "case"}
+_ROW_NAME_HEADINGS = {"", "unnamed: 0", "name"}
 _INFINITE = {"inf", "infinity", "∞"}
 
 
@@ -56,7 +58,7 @@ class Numbers:
 
     @cached_property
     def unit(self) -> str:
-        """The sign, such as % or €, that most of the numbers carry."""
+        """The unit, such as %, € or cm, that most of the numbers carry."""
         texts = [text for text in self.column.texts[:20] if not is_no_number(text)]
         units = Counter(map(unit_of, texts if self.column.numbers is None else ()))
         return units.most_common(1)[0][0] if units else ""
@@ -92,7 +94,7 @@ class Numbers:
         column = self.column
         if column.numbers is None and len(column.texts) > _SAMPLE:
             spread = column.texts[:: len(column.texts) // _SAMPLE]
-            if not any(map(is_number, spread)):
+            if not any(is_number(without_unit(text)) for text in spread):
                 return 0.0
         strays = int(column.counts[self.is_stray].sum())
         numbers = len(column) - int(column.counts[np.isnan(self.of_texts)].sum())
@@ -166,6 +168,17 @@ def is_row_counter(name: str, numbers: Numbers, has_header: bool) -> bool:
         return True
     is_label = has_header and name.lower() in ("", "#", "unnamed: 0")
     return is_label and numbers.are_whole and numbers.distinct == rows
+
+
+def holds_row_names(name: str, column: Column) -> bool:
+    """Text that differs in each row, under no real name or counting up as D1, D2 or A, B do."""
+    texts = column.texts
+    if len(column) < 3 or len(texts) < len(column):
+        return False
+    stem = texts[0][:-1]
+    is_series = all(text == f"{stem}{n}" for n, text in enumerate(texts, 1))
+    is_alphabet = len(texts) > 3 and "".join(texts) == ascii_uppercase[: len(texts)]
+    return is_series or is_alphabet or name.lower() in _ROW_NAME_HEADINGS
 
 
 def holds_day_numbers(name: str, numbers: Numbers) -> bool:

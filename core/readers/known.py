@@ -28,8 +28,8 @@ def described(table: Table, notes: Notes) -> Table:
             for place, about in pairs:
                 declared[place] = _declared(about, table.declared[place].name)
             notes.guesses.append(
-                f"The cells match {description['title']}, whose description is used "
-                "(--plain goes without)."
+                f"This looks like {description['title']}, so its columns are known "
+                "(--plain reads it like any other file)."
             )
             return replace(table, declared=declared)
     return table

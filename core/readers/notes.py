@@ -10,7 +10,7 @@ from pathlib import Path
 from core.errors import LabError
 from core.words import shortened
 
-_HINT = r"\(--[a-z](?:'[^']*'|[^()'])*\)"
+_HINT = r" \(--[a-z](?:'[^']*'|[^()'])*\)"
 
 
 @dataclass
@@ -31,7 +31,7 @@ def flag(name: str, value: str) -> str:
 
 def without_flags(remark: str) -> str:
     """For the window, which has the import dialog where the command line has flags."""
-    return re.sub(rf" To use one, say so {_HINT}\.| {_HINT}", "", remark)
+    return re.sub(_HINT, "", remark)
 
 
 @contextmanager

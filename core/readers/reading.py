@@ -78,6 +78,7 @@ class ColumnUse:
     reason: str = ""  # why it is left out
     length: int = 0  # the letters in a sequence, each of which is a feature
     decimal: str = "."
+    unit: str = ""  # such as % or cm, which is left off its numbers
     is_lenient: bool = False  # text among its numbers counts as missing
     words: tuple[tuple[str, str], ...] = ()  # a code in the file, and the value it stands for
 

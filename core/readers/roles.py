@@ -68,12 +68,16 @@ class Roles:
         self._require_no_clash(self.ignored & self.kept, "left out and kept")
         places = [place for place in range(len(names)) if not table.is_padding(place)]
         self.uses = {place: self._use(place) for place in places}
+        self._open_places = [p for p in places if p not in self.ignored and p not in self.kept]
         self.target_candidates: tuple[str, ...] = ()
         if (target := self._target()) is not None:
             use = self.uses[target]
             self.uses[target] = replace(use, role="class", kind="categorical", reason="", length=0)
         self._tell_left_out()
-        self._tell_kinds()
+        self._tell_features()
+        self._tell_repeated_names()
+        for place in self.uses:
+            self._tell_if_mostly_numbers(place)
 
     def _require_no_clash(self, places: set[int], both: str) -> None:
         names = [self.table.names[place] for place in sorted(places)]
@@ -92,6 +96,7 @@ class Roles:
             reason,
             length=kinds.usual_length(column) if kind == "sequence" else 0,
             decimal=self.numbers[place].mark if kind == "numeric" else POINT,
+            unit=self.numbers[place].unit if kind == "numeric" else "",
             is_lenient=place in self.numeric,
             words=declared.words,
         )
@@ -117,8 +122,12 @@ class Roles:
             return "an id"
         if declared.role or place in self.categorical:
             return ""
-        if kind != "numeric":
-            return kinds.why_text_is_no_feature(column) if kind == "categorical" else ""
+        if kind == "sequence":
+            return ""
+        if kind == "categorical":
+            may_name_rows = place == 0 and self.table.has_header
+            names_rows = may_name_rows and kinds.holds_row_names(declared.name, column)
+            return kinds.why_text_is_no_feature(column) or ("row names" if names_rows else "")
         if kinds.is_row_counter(declared.name, self.numbers[place], self.table.has_header):
             return "a row counter"
         return kinds.DATE if kinds.holds_day_numbers(declared.name, self.numbers[place]) else ""
@@ -126,7 +135,8 @@ class Roles:
     def _target(self) -> int | None:
         wanted, names = self.options.target, self.table.names
         if wanted is None:
-            return self._declared_target() if self._declares_target() else self._guessed_target()
+            declared = [p for p in self._open_places if self.table.declared[p].role == "class"]
+            return self._declared_target(declared[0]) if declared else self._guessed_target()
         if wanted.lower() == NO_TARGET and wanted not in names:
             return None
         (place,) = places_of([wanted], names)
@@ -134,32 +144,22 @@ class Roles:
         require(place in self.uses, f"{names[place]} is empty, so it cannot be the class.")
         return place
 
-    def _declares_target(self) -> list[int]:
-        declared = self.table.declared
-        return [p for p in self.uses if declared[p].role == "class" and not self._is_taken(p)]
-
-    def _is_taken(self, place: int) -> bool:
-        return place in self.ignored or place in self.kept
-
-    def _declared_target(self) -> int:
-        place = self._declares_target()[0]
-        self.notes.guesses.append(
-            f"The class column is {quoted(self.table.names[place])}, as declared."
-        )
+    def _declared_target(self, place: int) -> int:
+        self.notes.guesses.append(f"The class is in the column {quoted(self.table.names[place])}.")
         return place
 
     def _guessed_target(self) -> int | None:
         guess = guess_target(self._candidates())
         if guess.choice is None:
             self.notes.notices.append(
-                f"No class column was found: {guess.why} (--target names one)."
+                f"No column is taken for the class, because {guess.why} (--target names one)."
             )
             return None
-        statement = f"The class column is {quoted(guess.choice.name)}, {guess.why}"
+        statement = f"{quoted(guess.choice.name)} is taken for the class, because {guess.why}"
         if rivals := [each.name for each in guess.rivals]:
             self.target_candidates = (guess.choice.name, *rivals)
             self.notes.notices.append(
-                f"{statement}, but it could also be {' or '.join(map(quoted, rivals[:4]))} "
+                f"{statement}. It could also be {' or '.join(map(quoted, rivals[:4]))} "
                 f"({flag('target', rivals[0])})."
             )
         elif guess.is_by_name:
@@ -169,11 +169,11 @@ class Roles:
         return guess.choice.place
 
     def _candidates(self) -> list[Candidate]:
+        uses = {place: self.uses[place] for place in self._open_places}
         return [
             Candidate(place, use.name, self.numbers[place], self._is_text(place))
-            for place, use in self.uses.items()
-            if not self._is_taken(place)
-            and (is_class_name(use.name) or (use.role == "feature" and use.kind != "sequence"))
+            for place, use in uses.items()
+            if is_class_name(use.name) or (use.role == "feature" and use.kind != "sequence")
         ]
 
     def _is_text(self, place: int) -> bool:
@@ -181,53 +181,47 @@ class Roles:
         return bool(self.table.declared[place].values) or not self.numbers[place].is_numeric
 
     def _tell_left_out(self) -> None:
+        """What the file itself leaves out is routine. What a rule leaves out deserves a notice."""
         left_out = {p: use for p, use in self.uses.items() if use.reason not in ("", BY_REQUEST)}
-        for is_declared, told in ((True, self.notes.guesses), (False, self.notes.notices)):
-            uses = [
-                u for p, u in left_out.items() if bool(self.table.declared[p].reason) == is_declared
-            ]
+        by_file = [use for p, use in left_out.items() if self.table.declared[p].reason]
+        by_rule = [use for p, use in left_out.items() if not self.table.declared[p].reason]
+        for uses, remarks in ((by_file, self.notes.guesses), (by_rule, self.notes.notices)):
             if uses:
                 reasons = listed([f"{use.name} ({use.reason})" for use in uses], most=12)
-                told.append(
-                    f"Left out: {reasons}. To use one, say so ({flag('keep', uses[0].name)})."
+                remarks.append(
+                    f"Left out: {reasons} ({flag('keep', uses[0].name)} brings it back)."
                 )
 
-    def _tell_kinds(self) -> None:
-        features = {place: use for place, use in self.uses.items() if use.role == "feature"}
-        tally = Counter(use.kind for use in features.values())
+    def _tell_features(self) -> None:
+        features = [use for use in self.uses.values() if use.role == "feature"]
+        guesses, tally = self.notes.guesses, Counter(use.kind for use in features)
         if counts := [
-            f"{tally[kind]:,} {kind}" for kind in ("numeric", "categorical") if tally[kind]
+            counted(tally[kind], f"{kind} column")
+            for kind in ("numeric", "categorical")
+            if tally[kind]
         ]:
-            self.notes.guesses.append(f"The columns to learn from are {listed(counts)}.")
-        if any(use.kind == "numeric" and use.decimal == COMMA for use in features.values()):
-            self.notes.guesses.append("Numbers have a decimal comma.")
-        if self._repeats():
-            self.notes.notices.append(
-                f"Repeated column names were numbered: {listed(self._repeats())}."
-            )
-        for use in features.values():
-            if use.kind == "sequence":
-                self.notes.guesses.append(
-                    f"{use.name} holds {counted(use.length, 'letter')} a row, each a feature."
-                )
-        for place, use in self.uses.items():
-            if use.kind == "categorical" and use.role != "class" and use.reason != BY_REQUEST:
-                self._tell_if_mostly_numbers(place, use)
+            guesses.append(f"Learners use {listed(counts)}.")
+        if any(use.kind == "numeric" and use.decimal == COMMA for use in features):
+            guesses.append("Numbers have a decimal comma.")
+        guesses += [
+            f"Each of the {use.length:,} letters in {quoted(use.name)} is a feature."
+            for use in features
+            if use.kind == "sequence"
+        ]
 
-    def _repeats(self) -> list[str]:
+    def _tell_repeated_names(self) -> None:
         pairs = zip(self.table.names, self.table.declared, strict=True)
-        return [name for name, declared in pairs if declared.name not in ("", name)]
+        if repeats := [name for name, declared in pairs if declared.name not in ("", name)]:
+            self.notes.notices.append(f"Repeated column names were numbered: {listed(repeats)}.")
 
-    def _tell_if_mostly_numbers(self, place: int, use: ColumnUse) -> None:
-        numbers = self.numbers[place]
-        is_chosen = (
-            self.is_all_categorical or place in self.categorical or self.table.declared[place].kind
-        )
-        if (
-            not is_chosen
-            and 0.5 <= numbers.share < 1
-            and (numbers.distinct > 5 or not numbers.are_whole)
-        ):
+    def _tell_if_mostly_numbers(self, place: int) -> None:
+        """Too few rows to be sure of a typo, and too varied to be codes such as 2, 4 and more."""
+        use, numbers = self.uses[place], self.numbers[place]
+        if use.kind != "categorical" or use.role == "class" or use.reason == BY_REQUEST:
+            return
+        if self.is_all_categorical or place in self.categorical or self.table.declared[place].kind:
+            return
+        if 0.5 <= numbers.share < 1 and (numbers.distinct > 5 or not numbers.are_whole):
             row = numbers.column.first_row_of(numbers.is_stray)
             self.notes.notices.append(
                 f"{use.name} is mostly numbers, but is read as text because of "

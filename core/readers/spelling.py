@@ -19,7 +19,9 @@ _NO_NUMBER = (
 
 _PADDING = " \t\r\n\0\x1a\xa0\u200b\u202f\u3000\ufeff"
 _GAPS = " '’"  # between thousands, whatever the decimal mark
-_UNIT = re.compile(r"^([-+]?)([$€£¥]) ?| ?([$€£¥%])$")
+_SIGN = re.compile(r"^([-+]?)([$€£¥]) ?| ?([$€£¥%])$")
+_MEASURE = re.compile(r"(?<=\d)(?: ?(?:[mck]m|[mk]g|ml|lbs?|°[CF]?)| [mgsh])$")
+_DEBT = re.compile(r"\(([$€£¥].+)\)")  # how accountants write a negative amount
 _PLAIN = {
     POINT: str.maketrans("", "", COMMA + _GAPS),
     COMMA: str.maketrans(COMMA, POINT, POINT + _GAPS),
@@ -57,7 +59,7 @@ def is_no_number(text: str) -> bool:
 def number_in(text: str, mark: str) -> float:
     """The finite number that the text spells with this decimal mark, or NaN."""
     if not text.isascii():
-        text = text.replace("−", "-")
+        text = text.replace("−", "-").replace("–", "-")
         text = "".join(c if c.isdigit() else unicodedata.normalize("NFKC", c) for c in text)
     if not _NUMBER[mark].fullmatch(text):
         return nan
@@ -66,18 +68,24 @@ def number_in(text: str, mark: str) -> float:
 
 
 def unit_of(text: str) -> str:
-    """The currency or percent sign beside a number, if any."""
-    found = _UNIT.search(text)
-    return found[2] or found[3] if found else ""
+    """The currency sign, percent sign or unit of measure beside a number, if any."""
+    if sign := _SIGN.search(text.removeprefix("(")):
+        return sign[2] or sign[3]
+    return measure[0].strip() if (measure := _MEASURE.search(text)) else ""
 
 
 def without_unit(text: str) -> str:
-    return _UNIT.sub(r"\1", text, count=1)
+    return _MEASURE.sub("", _without_sign(text))
+
+
+def _without_sign(text: str) -> str:
+    debt = _DEBT.fullmatch(text)
+    return _SIGN.sub(r"\1", "-" + debt[1] if debt else text, count=1)
 
 
 def is_number(text: str) -> bool:
-    """Whether the text is a number under either decimal mark."""
-    bare = without_unit(text)
+    """Whether the text is a number under either decimal mark. "10km" may well be a name."""
+    bare = _without_sign(text)
     return isfinite(number_in(bare, POINT)) or isfinite(number_in(bare, COMMA))
 
 

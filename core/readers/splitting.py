@@ -30,10 +30,11 @@ class _Records:
 
     preamble: str
     rows: list[str]
-    style: tuple[str, str, int]  # the encoding, the separator and the count of columns
+    encoding: str
+    shape: tuple[str, int]  # the separator and the count of columns
 
     def file(self, wanted: Bools) -> bytes:
-        return "".join([self.preamble, *compress(self.rows, wanted.tolist())]).encode(self.style[0])
+        return "".join([self.preamble, *compress(self.rows, wanted.tolist())]).encode(self.encoding)
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def split_files(source: Source) -> SplitFiles:
         else:
             training, test = (pbm_bytes(source.all_rows.take(part)) for part in parts)
         return SplitFiles(stem, first.suffix if images else ".pbm", (training, test))
-    with suppress(LabError):
+    with suppress(LabError, UnicodeEncodeError):
         records, is_text = _rows_as_written(source)
         training, test = map(records.file, parts)
         return SplitFiles(stem, first.suffix if is_text else ".csv", (training, test))
@@ -85,10 +86,12 @@ def differences_on_reading(source: Source, training_file: Path) -> list[str]:
         for use in after
         if (use.role, use.kind) != before.get(use.name, (use.role, use.kind))
     ]
-    advice = "Check it with inspect, or on the Data tab."
-    return [f"{training_file.name} is read otherwise in {listed(changed)}. {advice}"] * bool(
-        changed
-    )
+    if not changed:
+        return []
+    return [
+        f"In {training_file.name}, the guess about {listed(changed)} comes out differently. "
+        "Check it with inspect, or on the Data tab."
+    ]
 
 
 def _images_as_written(source: Source) -> list[bytes]:
@@ -124,7 +127,7 @@ def _rows_as_written(source: Source) -> tuple[_Records, bool]:
         )
         test_file = opened(load(test.paths[0]), options, notes)
         more = _records(test_file, table_of(test_file, options, notes, hints))
-        require((more.preamble, more.style) == (records.preamble, records.style), "they differ")
+        require((more.preamble, more.shape) == (records.preamble, records.shape), "they differ")
         records.rows.extend(more.rows)
     return records, file.text is not None
 
@@ -140,8 +143,8 @@ def _records(file: Opened, table: Table) -> _Records:
         lines[-1] += line_end
     starts = [*(table.lines - 1).tolist(), len(lines)]
     rows = [lines[a] if b == a + 1 else _one_row(lines[a:b]) for a, b in pairwise(starts)]
-    style = (file.text.encoding if file.text else "utf-8", table.separator, len(table.columns))
-    return _Records("".join(lines[: starts[0]]), rows, style)
+    preamble, encoding = "".join(lines[: starts[0]]), file.text.encoding if file.text else "utf-8"
+    return _Records(preamble, rows, encoding, (table.separator, len(table.columns)))
 
 
 def _one_row(lines: Sequence[str]) -> str:

@@ -11,15 +11,8 @@ from core.readers.kinds import Numbers, filled_texts
 from core.readers.spelling import name_words
 
 _CLASS_NAMES = {
-    "class",
-    "classes",
-    "label",
-    "labels",
-    "target",
-    "species",
-    "klasse",
-    "classe",
-    "clase",
+    *("class", "classes", "label", "labels", "target", "species"),
+    *("klasse", "classe", "clase"),
 }
 _LIKELY_NAMES = {
     *("category", "outcome", "diagnosis", "variety", "decision", "response", "survived", "churn"),
@@ -53,8 +46,16 @@ class Candidate:
         rows = len(self.numbers.column)
         if self.is_text:
             return self.distinct <= min(max(20, rows // 2), limits.CLASSES)
-        most = min(max(2, rows // 2), max(20, min(isqrt(rows), 100)))
-        return min(2, rows) <= self.distinct <= most and self.numbers.are_whole
+        most = min(rows // 2, max(20, min(isqrt(rows), 100)))
+        is_pair_of_codes = self.distinct == min(2, rows) and self.holds_codes
+        return is_pair_of_codes or (2 <= self.distinct <= most and self.numbers.are_whole)
+
+    @cached_property
+    def holds_codes(self) -> bool:
+        """Small whole numbers. In a few rows, or rows of one class, nothing else marks a class."""
+        if self.is_text or not self.numbers.are_whole:
+            return False
+        return not (abs(self.numbers.values()) > 10).any()
 
     @property
     def is_measurement(self) -> bool:
@@ -72,25 +73,28 @@ class Guess(NamedTuple):
 def guess_target(candidates: Sequence[Candidate]) -> Guess:
     """By name; else the only text column; else the last or the first, if it has few values."""
     if named := _named_like_a_class(candidates):
-        return Guess(named[-1], "going by its name", named[:-1], is_by_name=True)
+        return Guess(named[-1], "of its name", named[:-1], is_by_name=True)
     if not candidates or (len(candidates) == 1 and not candidates[0].is_text):
-        return Guess(None, "there are too few columns")
+        return Guess(None, "there is nothing else to learn from")
     if [(each.name.lower(), each.is_text) for each in candidates] == [("x", False), ("y", False)]:
-        return Guess(None, "x and y are taken for coordinates")
+        return Guess(None, "x and y look like coordinates")
     first, last = candidates[0], candidates[-1]
     texts = [each for each in candidates if each.is_text and each.distinct <= limits.CLASSES]
     if len(texts) == 1:
         could_be_last = texts[0] is not last and last.has_few_values and last.distinct <= 10
-        return Guess(texts[0], "as the only column of text", [last] * could_be_last)
+        return Guess(texts[0], "it is the only column of text", [last] if could_be_last else [])
     if last.has_few_values:
         could_be_first = _stands_out(first, candidates) and not _stands_out(last, candidates)
-        return Guess(last, "as the last column, with few values", [first] * could_be_first)
+        return Guess(last, "it comes last and has few values", [first] if could_be_first else [])
     others = [each for each in texts if each.has_few_values and each is not first]
     if first.has_few_values:
-        return Guess(first, "as the first column, since the last has many values", others)
+        return Guess(first, "it comes first and has few values", others)
     if others:
-        return Guess(others[-1], "as the last column of text", others[:-1])
-    return Guess(None, "no column is named like one, and the first and last have many values")
+        return Guess(others[-1], "it is the last column of text", others[:-1])
+    codes = [each for each in (last, first) if each.holds_codes]
+    if codes and len(candidates) > 2 and not all(each.numbers.are_whole for each in candidates):
+        return Guess(codes[0], "it holds small whole numbers beside measurements", codes[1:])
+    return Guess(None, "none is named like one, and the first and last have many values")
 
 
 def _named_like_a_class(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -110,9 +114,11 @@ def _named_like_a_class(candidates: Sequence[Candidate]) -> list[Candidate]:
     ]
     if not sure:
         return likely
-    # A plain "class" at either end settles it. In the middle it may be a feature, as on a ship.
+    # A "class" that is not last may be a feature, as on a ship, so a likely name is its rival.
     at_ends = [each for each in sure if each in (candidates[0], candidates[-1])]
-    return at_ends or likely + sure
+    if not at_ends:
+        return likely + sure
+    return [each for each in likely if each is candidates[-1]] + at_ends
 
 
 def _stands_out(one: Candidate, candidates: Sequence[Candidate]) -> bool:

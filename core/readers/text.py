@@ -17,6 +17,7 @@ from core.readers.notes import Notes
 Lines: TypeAlias = "io.TextIOWrapper[io.BytesIO]"
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_DOS_END_MARK = b"\x1a"
 _LINES_AROUND_TABLE = 25_000
 _WHAT_IS_READ = "The lab reads delimited text, ARFF, Orange .tab, workbooks and PBM images."
 
@@ -48,6 +49,7 @@ class Text:
 
     @classmethod
     def of(cls, data: bytes, encoding: str | None, notes: Notes) -> "Text":
+        data = data.removesuffix(_DOS_END_MARK)
         lines = data.count(b"\n") or data.count(b"\r")
         if lines > limits.ROWS + _LINES_AROUND_TABLE:
             limits.require_at_most(lines, limits.ROWS, "rows")
@@ -66,7 +68,7 @@ class Text:
             ) from error
 
     def share_read(self, lines: Lines) -> float:
-        return lines.buffer.tell() / len(self.data)
+        return lines.buffer.tell() / max(len(self.data), 1)
 
     def _place_of_bad_bytes(self) -> str:
         try:
@@ -88,14 +90,12 @@ def _checked(encoding: str) -> str:
 
 
 def _detected(data: bytes, notes: Notes) -> str:
-    if data.isascii() and b"\0" not in data:
-        return "utf-8"  # spares most commands the tenth of a second that chardet takes to start
     import chardet
 
     name = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
     if name is None:
         raise LabError(f"it holds binary data, not text. {_WHAT_IS_READ}")
-    if not name.lower().startswith("utf-8"):
+    if not (name.lower().startswith("utf-8") or data.isascii()):
         notes.notices.append(
             f"The text is read as {name}. If letters look wrong, name another (--encoding)."
         )

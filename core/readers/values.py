@@ -11,8 +11,10 @@ from core.arrays import Ints
 from core.dataset import MISSING, NO_CLASS
 from core.readers.columns import Column
 from core.readers.spelling import NO_VALUE, POINT, number_in
+from core.words import number
 
 _YES, _NO = {"true", "yes", "t", "y"}, {"false", "no", "f", "n"}
+_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(?:\.0*)?")
 _YES_AND_NO = ({"yes", "no"}, {"y", "n"}, {"t", "f"})
 
 
@@ -24,10 +26,16 @@ def are_codes(values: Iterable[str]) -> bool:
     )
 
 
+def without_exponent(text: str) -> str:
+    """numpy saves the class 1 as 1.000000000000000000e+00."""
+    is_saved_by_numpy = "e+0" in text and re.fullmatch(r"-?\d\.\d{6,}e\+0\d", text)
+    return number(float(text)) if is_saved_by_numpy else text
+
+
 def spelling_key(text: str, keep_case: bool) -> str:
-    """What two spellings of one value share: "Yes", "yes" and "yes."; "1" and "1.0"."""
-    if text[-1:] in (".", "0") and re.fullmatch(r"-?\d+\.0*", text):
-        return text[: text.index(".")]
+    """What two spellings of one value share: "Yes", "yes" and "yes."; "1", "+1" and "1.0"."""
+    if whole := _WHOLE_NUMBER.fullmatch(text):
+        return whole[1]
     if keep_case:
         return text
     plain = text if text.isascii() else unicodedata.normalize("NFKC", text)
@@ -68,9 +76,9 @@ def classes_in_order(texts: Sequence[str], declared: Sequence[str] = ()) -> tupl
 
 
 def _natural(value: str) -> tuple[bool, float, str, str]:
-    number = number_in(value, POINT)
+    size = number_in(value, POINT)
     padded = re.sub(r"\d+", lambda digits: digits[0].zfill(20), value.casefold())
-    return not isfinite(number), number if isfinite(number) else 0, padded, value
+    return not isfinite(size), size if isfinite(size) else 0, padded, value
 
 
 def codes_of(column: Column, values: Sequence[str]) -> Ints:

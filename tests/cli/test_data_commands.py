@@ -121,4 +121,4 @@ def test_split_leaves_formulas_as_they_are(ml_lab, folder):
 def test_reading_plain_text_imports_no_heavy_library():
     code = "import sys, core.sources as s; s.open_source('sample:iris'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"chardet", "python_calamine", "scipy", "numpy.ma"} & {*modules}
+    assert not {"python_calamine", "scipy", "numpy.ma"} & {*modules}

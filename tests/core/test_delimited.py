@@ -209,7 +209,7 @@ def test_a_decimal_comma_that_first_shows_far_down_counts_for_the_whole_file(fil
 def test_the_class_column_is_guessed_and_the_guess_stated(files, header, row, target, is_open):
     reading = files.read(numbered(header, row))
     assert (reading.dataset.schema.target, bool(reading.target_candidates)) == (target, is_open)
-    assert (f'The class column is "{target}"' if target else "No class column") in said(reading)
+    assert (f'"{target}"' if target else "No column") + " is taken for the class" in said(reading)
     assert not is_open or "--target" in reading.notices[0]
 
 
@@ -273,7 +273,7 @@ def test_values_stand_in_natural_order(files, cells, order):
 def test_the_window_gets_remarks_without_their_flags(files):
     reading = files.read("id (old),a,b\n1,2,x\n2,3,y\n")
     assert list(map(without_flags, reading.notices)) == [
-        'The class column is "b", as the only column of text.',
+        '"b" is taken for the class, because it is the only column of text.',
         "Left out: id (old) (an id).",
     ]
 

@@ -1,5 +1,6 @@
 """What the Data tab's inspector says, as a title and HTML: of a file, a column or a row."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from core import describe
@@ -18,10 +19,15 @@ MOST_CLASSES, MOST_LINES = 12, 200
 def of_reading(source: Source) -> tuple[str, str]:
     parts = []
     for reading in filter(None, [source.train, source.test]):
-        remarks = [without_flags(each) for each in (*reading.guesses, *reading.notices)]
+        remarks = (*reading.guesses, *reading.notices)
         name = Path(reading.paths[0]).name if reading.paths else "Made in the window"
-        parts.append(f"<p><b>{escape(name)}</b><br>{'<br>'.join(map(escape, remarks))}</p>")
+        parts.append(f"<p><b>{escape(name)}</b></p>{as_list(remarks)}")
     return "How it was read", "".join(parts)
+
+
+def as_list(remarks: Sequence[str]) -> str:
+    items = "".join(f"<li>{escape(without_flags(each))}</li>" for each in remarks)
+    return f'<ul style="-qt-list-indent: 0; margin: 0 0 0 14px">{items}</ul>'
 
 
 def of_column(data: Dataset, column: int, shown: Distribution) -> tuple[str, str]:

@@ -26,11 +26,12 @@ from gui_lab.jobs.runner import Job, Runner, ignore
 from gui_lab.theme import theme
 from gui_lab.views.controls import column, combo_box, described, panel, row
 from gui_lab.views.data.column_list import ColumnList, decoration
+from gui_lab.views.data.explanations import as_list
 from gui_lab.views.data.options_form import OptionsForm
 from gui_lab.views.messages import Messages
 from gui_lab.views.panels import Headline
 from gui_lab.views.table import TableView
-from gui_lab.views.text import escape, label
+from gui_lab.views.text import label
 
 JOB = "import/preview"
 NO_CLASS_COLUMN = "No class column"
@@ -120,9 +121,7 @@ class ImportDialog(QDialog):
         self.open_button.setEnabled(found.problem is None)
         self.form.show_format(found.sheets, found.is_text)
         self.columns.show_columns(found.columns)
-        self.remarks.setHtml(
-            "".join(f"<p>{escape(without_flags(each))}</p>" for each in found.remarks)
-        )
+        self.remarks.setHtml(as_list(found.remarks))
         self._show_targets()
         self._show_rows()
         self._show_messages()
