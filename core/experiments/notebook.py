@@ -1,14 +1,15 @@
 """What the Experiments tab keeps in a workspace."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.errors import require
 from core.experiments.axes import TRAIN_SIZE
-from core.experiments.protocols import Protocol
+from core.experiments.protocols import Protocol, folds_that_fit, has_test_rows
 from core.experiments.studies import Study
 from core.export.commands import parse_learner
 from core.settings import Option
+from core.sources import Source
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,23 @@ class Draft:
     def check(self) -> None:
         for text in self.learners:
             parse_learner(text)
+
+
+EXAMPLE = Draft(("votes",), ("knn --k 3", "tree", "tree --prune chi2"), Protocol())
+
+
+def example_on(source: Source | None) -> Draft:
+    """The example, on the user's own data if that is a table small enough to run unasked."""
+    if source is None or source.all_rows.schema.image_shape or source.all_rows.cells.size > 50_000:
+        return EXAMPLE
+    has_enough_rows = len(source.all_rows.labelled()) >= EXAMPLE.protocol.folds
+    return replace(EXAMPLE, sources=(source.name,)) if has_enough_rows else EXAMPLE
+
+
+def blank_draft(source: Source) -> Draft:
+    """No learners yet, and the protocol that suits the data."""
+    protocol = Protocol(folds=folds_that_fit([source], 10))
+    return Draft((), (), protocol.but(kind="test", seeds=5) if has_test_rows(source) else protocol)
 
 
 def sweepable(learner: str) -> dict[str, Option]:

@@ -1,5 +1,6 @@
 """An experiment before it runs: data sets, learners, a protocol, and what to vary."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -66,7 +67,8 @@ class Experiment:
     def heading(self) -> str:
         learners, varied = listed(self.learner_names, 3), listed([axis.name for axis in self.axes])
         subject = f"{learners} against {varied}" if varied else learners
-        return self.title or f"{subject} on {listed(self.source_names, 3)}"
+        scoring = "" if self.clusters else f" ({self.protocol.brief})"
+        return self.title or f"{subject} on {listed(self.source_names, 3)}{scoring}"
 
     @cached_property
     def source_names(self) -> list[str]:
@@ -149,10 +151,16 @@ class Experiment:
         for name in set(names) - {TRAIN_SIZE, "preset"}:
             self._check_effect(name)
 
-    @property
+    @cached_property
     def learner_texts(self) -> list[str]:
-        texts = [" ".join(text.split()) for text in self.learners]
-        return [text for text in texts if text.lower() != BASELINE]
+        """Without the flags that a sweep overrides, which may leave two learners the same."""
+        texts = [
+            " ".join(text.split()) for text in self.learners if text.strip().lower() != BASELINE
+        ]
+        for axis in self.axes:
+            flag = rf" --(no-)?{re.escape(axis.name)}([ =].*?)??(?= --|$)"
+            texts = list(dict.fromkeys(re.sub(flag, "", text) for text in texts))
+        return texts
 
     def _variant(self, name: str, text: str, point: tuple[str, ...]) -> Variant:
         values = {axis.name: value for axis, value in zip(self.axes, point, strict=True)}

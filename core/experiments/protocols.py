@@ -61,6 +61,14 @@ class Protocol(Settings):
         only_when={"kind": ("splits",)},
     )
 
+    @property
+    def brief(self) -> str:
+        return {
+            "test": "test rows",
+            "folds": f"{self.repeats} × " * (self.repeats > 1) + f"{self.folds} folds",
+            "splits": counted(self.repeats, "split"),
+        }.get(self.kind, self.kind)
+
 
 def has_test_rows(source: Source) -> bool:
     return source.split.test is not None and source.split.test.has_labels

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.dataset import Schema
 from core.errors import require
+from core.evaluation.splits import Holdout
 from core.experiments.axes import Axis
 from core.experiments.outcome import Finished, Outcome, with_runs
 from core.experiments.plan import Experiment
@@ -102,6 +103,9 @@ def _trees(sources: Sequence[Source], seed: int) -> Iterator[Experiment]:
         for criterion in GAIN_CRITERIA
         for name, flags in (("", ""), ("pruned ", " --prune chi2"))
     } | {"GA": "evolve"}
+    if any(map(has_test_rows, sources)):  # no test file is passed over because others lack one
+        holdout = Holdout(0.7, seed=seed)
+        sources = [of if has_test_rows(of) else replace(of, holdout=holdout) for of in sources]
     on_test_rows = Protocol(kind="test", seeds=5, seed=seed)
     yield Experiment(
         tuple(sources),

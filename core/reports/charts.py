@@ -30,6 +30,7 @@ class Mark(NamedTuple):
 class Curve(NamedTuple):
     name: str
     marks: Sequence[Mark | None]
+    shows_runs: bool = False
     is_dashed: bool = False
 
 
@@ -110,10 +111,11 @@ def _has_wilson_interval(group: Group, measure: Measure) -> bool:
     return measure.key == "accuracy" and len(group.tested) == 1
 
 
-def _key(groups: Sequence[Group], measure: Measure) -> str:
+def _key(groups: Sequence[Group], measure: Measure, shows_runs: bool = True) -> str:
     sentences = []
     if any(len(group.measured(measure.key)) > 1 for group in groups):
-        sentences.append("Large marks are means, bars ± 1 standard deviation, and small dots runs.")
+        sentences.append("Marks are means, and bars ± 1 standard deviation.")
+        sentences += ["Small dots are runs."] * shows_runs
     if any(_has_wilson_interval(group, measure) for group in groups):
         sentences.append("A single score has its 95% Wilson interval.")
     return " ".join(sentences)
@@ -129,11 +131,17 @@ def _curves(chart: Chart, outcome: Outcome, source: int) -> Curves:
             name = [group.variant.name] * (len(experiment.learner_names) > 1 or not others)
             name += [f"{other.name}={point[1]}" for other in others]
             lines.setdefault(", ".join(name), []).append(group)
-    curves = [Curve(name, [_mark(group, measure) for group in of]) for name, of in lines.items()]
+    shows_runs = len(lines) <= 2
+    curves = [
+        Curve(name, [_mark(group, measure) for group in of], shows_runs)
+        for name, of in lines.items()
+    ]
     first = next(iter(lines.values()))
     if len(curves) == 1 and measure.key == "accuracy":
         on_training = [_mark(group, MEASURES["train_accuracy"]) for group in first]
-        curves += [Curve("on its own training rows", on_training, True)] * any(on_training)
+        curves += [Curve("on its own training rows", on_training, is_dashed=True)] * any(
+            on_training
+        )
     labels, values = list(axis.values), None
     if axis.name == TRAIN_SIZE:
         available = experiment.splits[source].fewest_training_rows
@@ -143,7 +151,7 @@ def _curves(chart: Chart, outcome: Outcome, source: int) -> Curves:
     is_compared = groups[-1].label == BASELINE and measure.is_share
     baseline = groups[-1].spread(measure.key) if is_compared else None
     return Curves(
-        **vars(chart),
+        **vars(replace(chart, key=_key(groups, measure, shows_runs))),
         x_title="Training rows" if axis.name == TRAIN_SIZE else axis.name,
         x_labels=labels,
         x_values=values,

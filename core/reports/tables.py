@@ -102,14 +102,14 @@ def overview_table(outcome: Outcome, measure: Measure) -> Table:
 
 
 def split_table(outcome: Outcome, source: int) -> Table:
-    """Each split's accuracy, with its fraction unless it is a mean over seeds."""
+    """Each split's accuracy, with its fraction if that is of one run and there is room."""
     splits, groups = outcome.experiment.splits[source], outcome.groups[source]
 
     def accuracy(runs: list[Run]) -> str:
         if not runs:
             return NONE
         ratio = joined(runs).accuracy
-        return str(ratio) if len(runs) == 1 else percent(ratio.value)
+        return str(ratio) if len(runs) == 1 and len(groups) <= 5 else percent(ratio.value)
 
     rows = [
         [splits.name(split), *(accuracy(group.by_split.get(split, [])) for group in groups)]

@@ -14,10 +14,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 from core.errors import LabError
 from core.experiments.axes import Axis
 from core.experiments.commands import commands
-from core.experiments.notebook import Draft, Notebook, as_one
+from core.experiments.notebook import EXAMPLE, Notebook, as_one, blank_draft, example_on
 from core.experiments.outcome import Finished, Outcome
 from core.experiments.plan import Experiment, Place
-from core.experiments.protocols import Protocol, folds_that_fit, has_test_rows
 from core.experiments.runner import running
 from core.experiments.studies import RECIPES, Study, ready_made
 from core.export.commands import learner_text
@@ -38,14 +37,8 @@ from gui_lab.views.table import add_table_actions
 from gui_lab.views.text import label
 from gui_lab.workspace import RunRecipe, Workspace
 
-EXAMPLE = Draft(("votes",), ("knn --k 3", "tree", "tree --prune chi2"), Protocol())
 OUT_OF_DATE = "The plan has changed since these results were made."
 REDRAW_MS = 120
-
-
-def _suits_the_example(source: Source) -> bool:
-    rows = source.all_rows
-    return not rows.schema.image_shape and len(rows.labelled()) >= 10 and rows.cells.size < 50_000
 
 
 class ExperimentsTab(Tab):
@@ -79,15 +72,11 @@ class ExperimentsTab(Tab):
     # What the window asks of a tab
 
     def begin(self) -> None:
-        """The example runs on the user's own file, if that suits it."""
         latest = self.workspace.sources.get(self.workspace.latest or "")
-        is_suited = latest and _suits_the_example(latest)
-        self.form.show_draft(
-            replace(EXAMPLE, sources=(latest.name,)) if latest and is_suited else EXAMPLE
-        )
+        self.form.show_draft(example_on(latest))
         self.run()
         self.history.is_example = True
-        if latest and not is_suited:
+        if latest:
             self.show_source(latest)
 
     @property
@@ -103,10 +92,7 @@ class ExperimentsTab(Tab):
     def add_run(self, recipe: RunRecipe) -> None:
         """Add a learner and its data to the plan. The first takes the place of the example."""
         if self.form.learners.names == EXAMPLE.learners and self.history.is_example:
-            protocol = Protocol(folds=folds_that_fit([recipe.source], 10))
-            if has_test_rows(recipe.source):
-                protocol = protocol.but(kind="test", seeds=5)
-            self.form.show_draft(Draft((), (), protocol))
+            self.form.show_draft(blank_draft(recipe.source))
         self.form.sources.add(recipe.source.name)
         self.form.learners.add(learner_text(recipe.learner, recipe.settings))
 

@@ -177,6 +177,24 @@ def test_a_sweep_sets_each_pair_of_values():
     assert not outcome_of("iris", "knn", vary=["k=1,3"], rows="training", folds=2).notices
 
 
+@pytest.mark.parametrize(
+    ("learners", "vary", "names"),
+    [
+        (("knn --k 3 --scale none",), "k=1,5", ["knn --scale none"]),
+        (("tree", "tree --prune=chi2"), "prune=none,chi2", ["tree"]),
+        (("evolve --no-grow --elites 2",), "grow=true,false", ["evolve --elites 2"]),
+        (("evolve --fitness-sample 0.5",), "fitness=f1", ["evolve --fitness-sample 0.5"]),
+    ],
+)
+def test_a_learners_name_never_contradicts_the_sweep(learners, vary, names):
+    assert Experiment((), learners, axes=(Axis.parse(vary),)).learner_names == names
+
+
+def test_a_heading_tells_protocols_apart():
+    plan = Experiment((open_source("sample:iris"),), ("knn",), Protocol(folds=5, repeats=2))
+    assert plan.heading == "knn on iris (2 × 5 folds)"
+
+
 def test_a_learning_curve_trains_on_fewer_rows_for_each_seed():
     outcome = outcome_of("iris", "knn", vary=["train-size=9,0.4,all"], kind="test", seeds=2)
     assert [of.train_rows for of in outcome.runs] == [9, 9, 30, 30, 75, 75]

@@ -123,6 +123,13 @@ def test_the_trees_and_ga_studies_hold_what_they_promise():
     assert sweeps[0].axes == (Axis("population", ("10", "100", "1000")),)
 
 
+def test_the_trees_study_keeps_a_test_file_though_another_data_set_has_none():
+    (outcome,) = ready_made("trees", [IRIS, replace(IRIS, test=None)]).outcomes
+    assert [outcome.experiment.method(source).split(";")[0] for source in (0, 1)] == [
+        *("75 training rows and 75 test rows", "52 training rows and 23 test rows")
+    ]
+
+
 def test_basics_takes_the_parts_that_fit_the_users_files():
     study = finished(ready_made("basics", [open_source(input_file("markup.csv"))]))
     learners = {text.split()[0] for of in study.outcomes for text in of.experiment.learners}
@@ -157,6 +164,15 @@ def test_the_first_chart_suits_the_sweep_even_before_it_runs(vary, kind):
     outcome = swept(*vary)
     for shown in (outcome, Outcome(outcome.experiment)):
         assert type(charts(shown, 0, MEASURES["accuracy"])[0]) is kind
+
+
+def test_runs_that_are_not_drawn_do_not_stretch_the_scale():
+    outcome = swept("train-size=", learners=("knn", "knn --k 3", "tree"))
+    chart = charts(outcome, 0, MEASURES["accuracy"])[0]
+    before = on_page(chart).words
+    chart.curves[0].marks[0].dots.append((0.0, outcome.runs[0].place))
+    assert on_page(chart).words == before
+    assert "dots" not in chart.key
 
 
 def test_a_heat_map_puts_each_mean_in_its_own_cell():

@@ -47,10 +47,10 @@ def test_the_example_runs_on_a_file_that_is_already_open(lab):
 def test_learners_without_the_varied_setting_sit_out(lab, tab):
     setting, learners = tab.form.axes[0].setting, tab.form.learners.list
     label = setting.itemText(setting.findData("k"))
-    assert label.endswith("(knn)")
+    assert label.startswith("knn: ")
     lab.choose(setting, label)
     assert [learners.item(row).font().strikeOut() for row in range(3)] == [False, True, True]
-    assert tab.form.axes[1].setting.findData("prune") == -1
+    assert [tab.form.axes[1].setting.findData(key) for key in ("prune", "k")] == [-1, -1]
     assert run(lab).experiment.learners == ("knn --k 3",)
     lab.choose(setting, setting.itemText(0))
     assert len(run(lab).experiment.learners) == 3

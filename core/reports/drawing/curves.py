@@ -35,7 +35,7 @@ _MARKERS = (
 
 def draw_curves(chart: Curves, drawing: Drawing) -> None:
     palette = drawing.palette
-    values = extent(mark for curve in chart.curves for mark in curve.marks)
+    values = [at for of in chart.curves for mark in of.marks for at in extent(mark, of.shows_runs)]
     near = [at for at in [chart.baseline] if at is not None and not is_far_below(at, values)]
     ticks = round_ticks(values + near, chart.measure)
     left = widest(drawing, ticks.values()) + 1.6 * drawing.font_size + 2 * GAP
@@ -77,8 +77,7 @@ def _draw_curve(chart: Curves, number: int, drawing: Drawing, xs: list[float], y
     nudge = (number - (len(chart.curves) - 1) / 2) * 5  # so that bars stand side by side
     found = zip(xs, chart.x_labels, curve.marks, strict=True)
     points = [(x + nudge, label, mark) for x, label, mark in found if mark]
-    shows_runs = not curve.is_dashed and len(chart.curves) <= 2
-    for x, _, mark in points if shows_runs else ():
+    for x, _, mark in points if curve.shows_runs else ():
         for count, (value, place) in enumerate(mark.dots):
             at = x + scatter(count) * 10, y(value)
             drawing.dot(*at, 2, drawing.palette.faded(colour, RUNS))

@@ -22,8 +22,8 @@ from core.reports.drawing.shapes import Drawing, Spot
 
 def draw_dots(chart: DotPlot, drawing: Drawing) -> None:
     palette, marks = drawing.palette, [mark for _, mark in chart.rows]
-    values = extent(mark for name, mark in chart.rows if name != BASELINE)
-    baseline = extent(mark for name, mark in chart.rows if name == BASELINE)
+    values = [at for name, mark in chart.rows if name != BASELINE for at in extent(mark)]
+    baseline = extent(dict(chart.rows).get(BASELINE))
     is_far = chart.measure.is_share and is_far_below(max(baseline, default=1), values)
     ticks = round_ticks(values if is_far else values + baseline, chart.measure)
     room = min(widest(drawing, (name for name, _ in chart.rows)), drawing.width * 0.45)

@@ -40,12 +40,10 @@ def round_ticks(values: Sequence[float], measure: Measure) -> dict[float, str]:
     return {tick: f"{tick:,.9g}{unit}" for tick in ticks}
 
 
-def extent(marks: Iterable[Mark | None]) -> list[float]:
-    return [
-        value
-        for mark in filter(None, marks)
-        for value in (mark.low, mark.high, *(value for value, _ in mark.dots))
-    ]
+def extent(mark: Mark | None, with_runs: bool = True) -> list[float]:
+    if not mark:
+        return []
+    return [mark.low, mark.high, *(value for value, _ in mark.dots if with_runs)]
 
 
 def widest(drawing: Drawing, texts: Iterable[str]) -> float:

@@ -11,7 +11,7 @@ from core.trees.tree import Tree
 from core.trees.wording import branches, class_name
 from core.words import counted, shortened
 
-WIDEST = 1000  # a page shrinks it to fit, and any wider would be too small to read
+WIDEST = 900  # a page shrinks it to fit, and any wider would be too small to read
 DEEPEST = 10
 LEVEL, BOX, BAR = 72, 36, 4  # heights
 MOST_LETTERS = 18

@@ -39,7 +39,7 @@ class AxisField(QWidget):
         name = self.setting.currentData()
         return f"{name}={self.values.text()}" if name else ""
 
-    def show_axis(self, text: str, learners: Sequence[str]) -> None:
+    def show_axis(self, text: str, learners: Sequence[str], taken: str = "") -> None:
         """Offer every setting of these learners, saying whose it is unless they all have it."""
         name, _, values = text.partition("=")
         offers = {learner.split()[0]: sweepable(learner) for learner in learners}
@@ -49,8 +49,10 @@ class AxisField(QWidget):
         self.setting.addItem("Training size (a learning curve)", TRAIN_SIZE)
         for key, option in self._options.items():
             owners = [owner for owner, options in offers.items() if key in options]
-            whose = f" ({', '.join(owners)})" if len(owners) < len(offers) else ""
-            self.setting.addItem(option.label + whose, key)
+            whose = f"{', '.join(owners)}: " if len(owners) < len(offers) else ""
+            self.setting.addItem(whose + option.label, key)
+        if taken:
+            self.setting.removeItem(self.setting.findData(taken))
         self.setting.setCurrentIndex(max(0, self.setting.findData(name)))
         self.values.setText(values)
         self.values.setVisible(bool(self.text))
@@ -95,8 +97,9 @@ class PlanForm(QWidget):
     def _show_axes(self, vary: Sequence[str]) -> None:
         first, second, *_ = *vary, "", ""
         self.axes[0].show_axis(first, self.learners.names)
-        with_first = replace(self.draft, vary=(self.axes[0].text,) * bool(self.axes[0].text))
-        self.axes[1].show_axis(second, with_first.taking_part)
+        taken = self.axes[0].setting.currentData()
+        with_first = replace(self.draft, vary=(taken,) if taken else ())
+        self.axes[1].show_axis(second, with_first.taking_part, taken)
         self.learners.strike_out_all_but(self.draft.taking_part)
         self.axes[1].setVisible(bool(self.draft.vary))
 

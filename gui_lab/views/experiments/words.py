@@ -39,7 +39,7 @@ def about_experiment(outcome: Outcome, source: int | None) -> str:
     lines.append(
         f"Learners: {'; '.join(experiment.learner_texts)}. Seed {experiment.protocol.seed}."
     )
-    hint = "Click a run's dot to open its model in its own tab."
+    hint = "Click a run's dot, or double-click it under Runs, to open its model in its own tab."
     note = "" if experiment.clusters else SUMMARY_NOTE
     if source is not None and has_seen_rows(outcome.groups[source]):
         note += f" {UNSEEN_NOTE}"
