@@ -61,7 +61,7 @@ def candidates_at(
     tree: Tree, node: int, data: Dataset, settings: TreeSettings
 ) -> list[Candidate] | None:
     """None if the tree was not grown on these rows."""
-    rows = np.flatnonzero(tree.reaching([node], data.cells))
+    rows = np.flatnonzero(tree.subtrees([node])[tree.final_nodes(data.cells)])
     counts = np.bincount(data.labels[rows], minlength=len(data.schema.classes))
     is_ours = (
         len(rows) == tree.sizes[node]
@@ -108,7 +108,10 @@ def _scaling(gain: float, sizes: Ints, values: int, criterion: Criterion) -> lis
 
 
 def _formula(impurity: Impurity, counts: Ints) -> str:
+    """Nothing for a pure node, whose impurity is plainly 0."""
     shares = [f"{count}/{counts.sum()}" for count in counts if count]
+    if len(shares) == 1:
+        return ""
     if isinstance(impurity, Entropy):
         return "−" + _joined(" − ", [f"{share} log₂({share})" for share in shares])
     if isinstance(impurity, Gini):

@@ -30,10 +30,8 @@ def outline(tree: Tree, is_split: Bools, folded: Bools, tidying: Tidying) -> lis
         node = box.nodes[0]
         if is_split[node] and not folded[node]:
             ways = branches(tree, node)
-            boxes.extend(
-                Box(tuple(nodes), parent, either([ways[child] for child in nodes]))
-                for nodes in _grouped(tree, is_split, ways, tidying)
-            )
+            for nodes in _grouped(tree, is_split, ways, tidying):
+                boxes.append(Box(tuple(nodes), parent, either([ways[child] for child in nodes])))
     return boxes
 
 
@@ -55,6 +53,18 @@ def counterparts(tree: Tree, other: Tree) -> Ints:
         exists = branch[level] < branch_counts[parents]
         matches[level] = np.where(exists, other.first_child[parents] + branch[level], -1)
     return matches
+
+
+def first_differences(tree: Tree, other: Tree) -> Ints:
+    """The highest nodes whose test or class is not their counterpart's. The schemas are equal."""
+    twin = counterparts(tree, other)
+    is_same = (tree.column == other.column[twin]) & (tree.threshold == other.threshold[twin])
+    is_same &= (twin >= 0) & (tree.is_split | (tree.prediction == other.prediction[twin]))
+    owner = np.repeat(np.arange(len(tree)), np.diff(tree.first_route))  # of each route
+    routes = np.flatnonzero(is_same[owner])
+    twin_routes = routes + (other.first_route[twin] - tree.first_route[:-1])[owner[routes]]
+    is_same[owner[routes[tree.routes[routes] != other.routes[twin_routes]]]] = False
+    return np.flatnonzero(~is_same & ~tree.below(~is_same))
 
 
 def _grouped(

@@ -8,7 +8,7 @@ from core.trees.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Pinned:
-    title: str  # such as "hepatitis: ID3, gain"
+    title: str  # such as "ID3, gain on hepatitis"
     facts: str  # such as "Test 22/27 = 81.5%, 22 leaves"
     tree: Tree
     criterion: Criterion = "gain"  # by which its splits are explained

@@ -209,10 +209,10 @@ class Tree:
             reached[rows] = (self.first_child[nodes] + branch)[goes_on]
         return reached
 
-    def reaching(self, nodes: Sequence[int], cells: Floats) -> Bools:
-        """Which rows pass through any of these nodes."""
+    def subtrees(self, nodes: Sequence[int]) -> Bools:
+        """These nodes, and all below them."""
         marked = self.marking(nodes)
-        return np.asarray((marked | self.below(marked))[self.final_nodes(cells)])
+        return marked | self.below(marked)
 
     def predict(self, data: Dataset) -> Ints:
         return self.verdicts[self.final_nodes(data.cells)]

@@ -52,7 +52,7 @@ def as_pinned(result: TreeResult, data_name: str) -> Pinned:
         for option in settings.options()
         if option.name in changes and option.applies_to(settings)
     ]
-    title = ", ".join([f"{data_name}: ID3", settings.criterion, *others])
+    title = f"{', '.join(['ID3', settings.criterion, *others])} on {data_name}"
     facts = ", ".join([headline(result)[0], *size_facts(result.model)])
     return Pinned(title, facts, result.model.tree, settings.criterion)
 
@@ -79,12 +79,13 @@ class Story:
         return self.tree.marking(self.nodes[len(self._splits) : moment])
 
     def caption(self, moment: int) -> str:
+        if not len(self):
+            return "Nothing was split, so the tree is a single leaf."
         if moment < len(self):
             return f"Step {moment:,} of {len(self):,}. Next: {self._step_in_words(moment)}."
         pruned = len(self) - len(self._splits)
-        grown = f"Grew {counted(len(self._splits), 'split')}" + f" and pruned {pruned:,}" * bool(
-            pruned
-        )
+        grown = f"Grew {counted(len(self._splits), 'split')}"
+        grown += f" and pruned {pruned:,}" if pruned else ""
         return f"{grown}. Play shows each step."
 
     def _step_in_words(self, step: int) -> str:

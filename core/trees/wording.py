@@ -1,17 +1,19 @@
 """A tree's branches, leaves and rules in words, the same in text, pictures and the inspector."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
 from core.dataset import Feature
-from core.trees.tree import AT_MOST, Kind, Tree
+from core.trees.tree import AT_MOST, Tree
 from core.words import number
 
 TRUE_WORDS = {"true", "yes"}
+_SPARE_DECIMALS = re.compile(r"(?<=\.)(0*[1-9]\d{3})\d{3,}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Range:
     """The numbers that a branch admits: above < x ≤ at_most."""
 
@@ -28,7 +30,7 @@ class Range:
         return f"{number(self.above) + ' < ' if both_ends else ''}{self.name} {self.label}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Values:
     """The values that a branch admits or, if negated, the only ones that it does not."""
 
@@ -51,17 +53,16 @@ Condition = Range | Values
 
 def branches(tree: Tree, node: int) -> dict[int, Condition]:
     """Each child with the condition that leads to it, in the order shown: ≤ and true first."""
-    test, first = tree.test(node), int(tree.first_child[node])
-    if test.kind == Kind.LEAF:
+    if not tree.is_split[node]:
         return {}
-    feature = tree.schema.features[test.column]
-    if test.kind == Kind.THRESHOLD:
-        low = test.routes[AT_MOST]
+    feature, first = tree.schema.features[tree.column[node]], int(tree.first_child[node])
+    if feature.is_numeric:
+        low, cut = int(tree.routes[tree.first_route[node] + AT_MOST]), float(tree.threshold[node])
         return {
-            first + low: Range(feature.name, at_most=test.threshold),
-            first + 1 - low: Range(feature.name, above=test.threshold),
+            first + low: Range(feature.name, at_most=cut),
+            first + 1 - low: Range(feature.name, above=cut),
         }
-    ways = list(enumerate(_values_by_branch(feature, test.routes), first))
+    ways = list(enumerate(_values_by_branch(feature, tree.test(node).routes), first))
     return dict(sorted(ways, key=lambda way: way[1].label.lower() not in TRUE_WORDS))
 
 
@@ -100,6 +101,12 @@ def rule_of(tree: Tree, node: int) -> list[Condition]:
     for step in tree.path(node)[1:]:
         rule = narrowed(rule, branches(tree, int(tree.parent[step]))[step])
     return list(rule.values())
+
+
+def abridged(threshold: str) -> str:
+    """'≤ 0.1234…' for '≤ 0.123456789', where room is short."""
+    spare = _SPARE_DECIMALS.search(threshold)
+    return f"{threshold[: spare.end(1)]}…{threshold[spare.end() :]}" if spare else threshold
 
 
 def class_name(tree: Tree, node: int) -> str:

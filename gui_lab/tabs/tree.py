@@ -52,7 +52,7 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
         self._latest: TreeResult | None = None  # it outlasts `result` while the next is made
         self._plays_next: bool | None = None  # Play (True) or Step (False) asked for this run
         self._charted: TreeSettings | None = None
-        self.inspector.hint = HINT
+        self.inspector.hint, self.trees.compares = HINT, True
         self.stage.addWidget(self.trees)
         for control in (self.significance, self.show_pruned):
             self.controls.addWidget(control)
@@ -60,7 +60,7 @@ class TreeTab(LearnerTab[TreeSettings, GrownModel, int]):
         self.add_details(self.case, "New case")
         self.help.add(self.example)
         if isinstance(right := self.inspector.parent(), QSplitter):
-            right.setSizes([550, 450])  # a split's working needs the room
+            right.setSizes([600, 400])  # a split's working needs the room
         self._connect_views()
 
     def picture(self) -> Picture:

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
 from sklearn.datasets import make_classification
 from sklearn.linear_model import Perceptron
 
@@ -26,6 +25,7 @@ from gui_lab.tabs.perceptron import PerceptronTab
 from gui_lab.views.pictures import picture_bytes
 from gui_lab.workspace import Workspace
 from tests.benchmarks.harness import best_seconds, raced, timed
+from tests.benchmarks.watching import watched
 
 # images, their side, features
 SIZES = ((100, 10, 100), (1000, 28, 100), (10_000, 28, 1000))
@@ -89,19 +89,13 @@ def command_rows():
 
 
 def gaps_while_training(tab):
-    """The seconds between turns of the event loop, until the run has been played."""
-    loop, times, ticker = QEventLoop(), [perf_counter()], QTimer(interval=1)
+    """Until the run has been played, or for two seconds of that."""
+    limit = perf_counter() + 2
 
-    def tick():
-        times.append(perf_counter())
-        if not tab.is_running("train") and (tab.timeline.is_at_last or times[-1] > times[0] + 2):
-            loop.quit()
+    def is_over():
+        return not tab.is_running("train") and (tab.timeline.is_at_last or perf_counter() > limit)
 
-    ticker.timeout.connect(tick)
-    ticker.start()
-    tab.train()
-    loop.exec()
-    return np.diff(times)
+    return watched(tab.train, is_over).gaps
 
 
 def tab_rows(app, name, train, test, features):

@@ -9,7 +9,7 @@ from time import perf_counter, process_time
 from timeit import repeat
 
 import numpy as np
-from PySide6.QtCore import QEvent, QThread
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 from sklearn.tree import DecisionTreeClassifier
 
@@ -28,6 +28,7 @@ from gui_lab.views.pictures import picture_bytes
 from gui_lab.views.tree.view import EVERY_LEVEL, TreeView
 from gui_lab.workspace import Workspace
 from tests.benchmarks.harness import best_seconds, raced, timed
+from tests.benchmarks.watching import watched
 from tests.core.tree_data import chain
 from tests.support import REAL_FILES
 
@@ -141,12 +142,13 @@ def view_rows():
         )
         unfold = painted(view, partial(view.set_depth, EVERY_LEVEL))
         yield timed(f"Unfold all of {name}", best_seconds(unfold, 1), limit)
-        for form, write in TREE_FORMATS.items():
-            yield timed(f"Write {name} as {form}", best_seconds(partial(write, tree), 1))
-        for suffix in (".png", ".svg", ".pdf"):
-            yield timed(
-                f"Export {name} as {suffix}", best_seconds(partial(picture_bytes, view, suffix), 1)
-            )
+    forms = [partial(write, tree) for write in TREE_FORMATS.values()]
+    yield timed(
+        f"Write {name} as text, rules or DOT: slowest", max(best_seconds(f, 1) for f in forms)
+    )
+    for suffix in (".png", ".svg", ".pdf"):
+        export = partial(picture_bytes, view, suffix)
+        yield timed(f"Export {name} as {suffix}", best_seconds(export, 1))
     for name, zoom in (("all in view", None), ("words just shown", 0.43), ("full size", 1)):
         if zoom:
             view.canvas.zoom(zoom / view.canvas.camera.zoom, view.canvas.camera.room / 2)
@@ -163,13 +165,7 @@ def tab_rows(size):
     source = workspace.add(Source("made", Reading(numbers(size)), holdout=Holdout(0.8)))
 
     def waiting(act):
-        def work():
-            act()
-            while tab.is_running("train"):
-                application_events()
-                QThread.msleep(1)
-
-        return painted(tab, work)
+        return painted(tab, partial(watched, act, lambda: not tab.is_running("train")))
 
     tab.form.show_settings(TreeSettings(prune="chi2"))
     tab.show_source(source)
@@ -208,6 +204,6 @@ def rows():
     yield from learner_rows()
     application()
     yield from view_rows()
-    for size in (1_000, 10_000, 100_000):
+    for size in (1_000, 100_000):
         yield from tab_rows(size)
     yield from command_rows()

@@ -16,10 +16,10 @@ from core.export.trees import tree_as_dot, tree_as_rules, tree_as_text
 from core.trees.explanation import candidates, candidates_at, working
 from core.trees.layout import tidy_centres
 from core.trees.learner import fit
-from core.trees.outline import Tidying, counterparts, outline, unfolding_order
+from core.trees.outline import Tidying, counterparts, first_differences, outline, unfolding_order
 from core.trees.settings import TreeSettings
 from core.trees.tree import LEAF, Kind, NodeTest, Tree
-from core.trees.wording import Range, rule_of
+from core.trees.wording import Range, abridged, rule_of
 from tests.core.tree_data import tables, tree_settings, weather
 from tests.support import table
 
@@ -92,7 +92,7 @@ def test_a_rule_admits_exactly_the_rows_of_its_node(data, choices):
 
     for node in range(0, len(tree), 3):
         admitted = [all(admits(each, row) for each in rule_of(tree, node)) for row in data.cells]
-        assert admitted[1:] == tree.reaching([node], data.cells).tolist()[1:]
+        assert admitted[1:] == tree.subtrees([node])[tree.final_nodes(data.cells)].tolist()[1:]
 
 
 def test_dot_keeps_users_text():
@@ -207,3 +207,30 @@ def test_graphviz_draws_users_text_letter_for_letter():
         ["dot", "-Tsvg"], input=dot.encode(), capture_output=True, check=True
     ).stdout
     assert set(names) <= {each.text for each in ElementTree.fromstring(svg).iterfind(".//{*}text")}
+
+
+@pytest.mark.parametrize(
+    ("whole", "short"),
+    [
+        ("≤ 2.45", "≤ 2.45"),
+        ("≤ 1700000000.5", "≤ 1700000000.5"),
+        ("> -0.000123456789", "> -0.0001234…"),
+        ("> 1.23456789e-07", "> 1.2345…e-07"),
+    ],
+)
+def test_a_long_threshold_loses_only_its_last_decimals(whole, short):
+    assert abridged(whole) == short
+
+
+@given(tables(), tree_settings(), tree_settings())
+def test_two_trees_part_where_a_walk_down_both_first_disagrees(data, first, second):
+    tree, other = fit(data, first).tree, fit(data, second).tree
+
+    def walk(node, twin):
+        leaves_differ = not tree.is_split[node] and tree.prediction[node] != other.prediction[twin]
+        if leaves_differ or tree.test(node) != other.test(twin):
+            return [node]
+        pairs = zip(tree.children(node), other.children(twin), strict=True)
+        return [found for pair in pairs for found in walk(*pair)]
+
+    assert first_differences(tree, other).tolist() == sorted(walk(0, 0))

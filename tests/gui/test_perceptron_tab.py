@@ -13,7 +13,9 @@ from core.perceptron.settings import PerceptronSettings
 from core.perceptron.training import fit
 from core.readers.writers import pbm_bytes
 from core.sources import open_source
+from gui_lab.theme import theme
 from gui_lab.views.images.letters_dialog import LettersDialog
+from gui_lab.views.images.titled import Titled
 from gui_lab.views.pictures import picture_bytes
 from tests.support import input_file
 
@@ -251,3 +253,22 @@ def test_the_data_can_change_under_the_pointer(lab, tab):
     lab.wait_until(lambda: inspected(tab).startswith("Pixel (3,3)"))
     lab.choose_data("hepatitis")
     assert inspected(tab).startswith("32 features and the dummy")
+
+
+def test_before_training_the_curve_has_no_marker_and_no_negative_epochs(tab):
+    first, last = tab.views.curve.viewRange()[0]
+    assert -0.25 < first <= 0 and last >= 4 and not tab.views.curve.marker.isVisible()
+
+
+def test_the_draw_button_says_how_to_stop(lab, tab):
+    for words in ("Stop drawing", "Draw an image"):
+        lab.click(tab.images.tools.draw)
+        assert tab.images.tools.draw.text() == words
+
+
+def test_large_text_wraps_titles_and_keys_without_clipping(lab, tab):
+    theme.apply(text_scale=1.5)
+    lab.train()
+    parts = [part for part in tab.views.findChildren(Titled) if part.isVisible()]
+    for line in (line for part in parts for line in (part.title, part.key) if line.isVisible()):
+        assert 0 < line.heightForWidth(line.width()) <= line.height()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QMenu
 from core.trees.pinned import Pinned
 from core.trees.pruning import ChiSquared
 from gui_lab.tabs import tree as tree_tab
+from gui_lab.theme import theme
 from gui_lab.views.pictures import picture_bytes
 from gui_lab.views.tree import panel
 from tests.support import input_file, real_file
@@ -205,7 +206,7 @@ def test_a_pinned_tree_stays_beside_the_next(lab, tab, tmp_path):
     tab = lab.save_and_reopen(tmp_path / "work.mllab")
     other = tab.trees.other
     assert (drawing(tab).titles[0], other.canvas.scene.drawing.titles[0]) == ("a4", "a5")
-    assert b"Pinned: monks-2: ID3, gain." in picture_bytes(tab.picture(), ".svg")
+    assert b"Pinned: ID3, gain on monks-2." in picture_bytes(tab.picture(), ".svg")
     click_node(lab, 0, other)
     assert tab.trees.details.bars.names[0] == "a5" and not tab.trees.details.what_if.isVisible()
     lab.choose_data("iris")
@@ -251,3 +252,53 @@ def test_a_guest_takes_the_pinned_trees_place_even_with_a_split_that_no_row_reac
     assert "No training row gets here" in inspector_text(tab)
     tab.trees.show_guest(None)
     assert other.marked.tree is tree and other.caption.text().startswith("Pinned")
+
+
+def test_two_trees_are_ringed_where_they_part(lab, tab):
+    lab.choose_data("monks-2")
+    lab.train()
+    lab.click(tab.trees.pin)
+    lab.wait()
+    canvases = tab.trees.main.canvas, tab.trees.other.canvas
+    assert [each.scene.key for each in canvases] == ["the trees are the same"] * 2
+    assert drawing(tab).titles == canvases[1].scene.drawing.titles
+    lab.set(criterion="gain-ratio")
+    lab.wait()
+    assert [np.flatnonzero(each.emphasis.ringed).tolist() for each in canvases] == [[0], [0]]
+    lab.click(tab.trees.unpin)
+    assert not canvases[0].emphasis.ringed.any()
+
+
+def test_bushy_trees_turn_sideways_while_they_share_the_room(lab, tab):
+    lab.choose_data("splice")
+    lab.train()
+    lab.click(tab.trees.pin)
+    lab.wait()
+    assert tab.trees.main.canvas.look.sideways and tab.trees.other.canvas.look.sideways
+    assert len(drawing(tab)) >= 14 and tab.trees.main.canvas.camera.sees_all
+    lab.click(tab.trees.unpin)
+    assert not tab.trees.main.canvas.look.sideways
+
+
+def test_a_pure_branch_takes_one_line_of_the_working(lab, tab):
+    lab.choose_data("mushroom")
+    lab.train()
+    pure = [line for line in inspector_text(tab).splitlines() if line.endswith("is pure: 0")]
+    assert len(pure) == 8
+
+
+def test_tabbing_to_the_tree_frames_it(lab, tab, qtbot):
+    canvas, edge = tab.trees.main.canvas, (1, 100)
+    lab.window.activateWindow()
+    tab.trees.main.menu.setFocus()
+    lab.wait_until(tab.trees.main.menu.hasFocus)
+    assert canvas.grab().toImage().pixelColor(*edge).name() == theme.colours.paper
+    qtbot.keyClick(tab.trees.main.menu, Key.Key_Tab)
+    assert canvas.hasFocus()
+    assert canvas.grab().toImage().pixelColor(*edge).name() != theme.colours.paper
+
+
+def test_a_lone_leaf_is_not_offered_for_playing(lab, tab):
+    lab.open(input_file("one-class.csv"))
+    lab.train()
+    assert tab.playback.caption.text() == "Nothing was split, so the tree is a single leaf."

@@ -16,8 +16,10 @@ from core.trees.outline import Tidying
 from core.trees.settings import TreeSettings
 from gui_lab.theme import class_colour, theme
 from gui_lab.views.pictures import as_image, picture_bytes
-from gui_lab.views.tree.canvas import box_in_words
+from gui_lab.views.tree import folding
+from gui_lab.views.tree.accounts import box_in_words
 from gui_lab.views.tree.drawing import Drawing, Look, Marked
+from gui_lab.views.tree.painting import Legend
 from gui_lab.views.tree.stage import LEGIBLE
 from gui_lab.views.tree.view import EVERY_LEVEL, TreeView
 from tests.core.tree_data import chain, tables, weather
@@ -194,3 +196,25 @@ def test_a_chain_2000_levels_deep_draws(view, depth):
     if depth:
         assert svg_texts(view).count("x") == 2000
         assert picture_bytes(view, ".pdf").startswith(b"%PDF")
+
+
+def test_a_long_threshold_is_short_on_its_edge_and_whole_elsewhere(view):
+    view.show_tree(grown(table("pq", x=[0.0, 0.2469135782])))
+    assert drawing_of(view).labels[1] == ("≤ 0.1234…",)
+    assert "≤ 0.1234567891" in box_in_words(drawing_of(view), 1)
+    assert "≤ 0.1234567891" in svg_texts(view)
+
+
+def test_a_path_longer_than_the_screen_is_opened_without_a_search(view, monkeypatch):
+    data, trials = chain(60), []
+    view.show_tree(tree := grown(data))
+    monkeypatch.setattr(folding, "Drawing", lambda *parts: trials.append(0) or Drawing(*parts))
+    deepest = tree.depths[tree.final_nodes(data.cells)].argmax()
+    view.light_rows(data.cells[[deepest]])
+    assert view.canvas.emphasis.lit.sum() == 61 and len(trials) <= 2
+
+
+def test_the_legend_is_never_wider_than_its_room():
+    marked = Marked(grown(weather()))
+    assert 150 < Legend(marked, 600, Look()).width <= 600
+    assert Legend(marked, 150, Look()).width <= 150

@@ -9,10 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui_lab.theme import LIGHT, theme
 from gui_lab.views.controls import add_context_menu, described
-from gui_lab.views.images.painting import (
-    fitted,
-    paint_frame,
-)
+from gui_lab.views.images.painting import fitted, paint_frame
 from gui_lab.views.pictures import picture_menu
 
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip

@@ -19,10 +19,8 @@ def caption(moment: Moment, training: Training, stride: str | None) -> str:
             f"Epoch {number + 1:,}, example {shown.count:,} of {len(training.train):,}: {outcome}."
         )
     elif number:
-        mistakes, wrong = (
-            counted(moment.epoch.mistakes, "mistake"),
-            training.count_wrong(moment.steps),
-        )
+        mistakes = counted(moment.epoch.mistakes, "mistake")
+        wrong = training.count_wrong(moment.steps)
         words = f"Epoch {number:,}: {mistakes} made, {wrong:,} still wrong."
     else:
         words = "The first weights, before any example."

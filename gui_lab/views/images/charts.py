@@ -1,52 +1,19 @@
-"""What the perceptron's charts share, and the curve of errors per epoch."""
+"""The curve of errors per epoch, and axes that keep still."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import Qt
 
 from core.perceptron.watching import Snapshot
 from gui_lab.theme import theme
-from gui_lab.views.controls import described
-from gui_lab.views.pictures import picture_menu
-from gui_lab.views.plot import Plot
+from gui_lab.views.small_chart import SmallChart
 
 MOST_THICK_POINTS = 100  # a long, thick curve is slow to draw and hard to read
 
 
-class Chart(Plot):
-    """A small plot that always shows everything, and tells where it is clicked."""
-
-    clicked = Signal(float, float)
-
-    def __init__(self, name: str, tip: str, x_name: str, y_name: str = "") -> None:
-        super().__init__(name, x_name, y_name)
-        described(self, name, tip)
-        self.setMouseEnabled(False, False)
-        self.setMinimumSize(120, 100)
-        self.setFrameShape(self.Shape.NoFrame)
-        for side in ("left", "bottom"):
-            self.getAxis(side).setStyle(maxTickLevel=0)
-        self.getAxis("bottom").setTickDensity(0.7)
-        self.scene().sigMouseClicked.connect(self._tell_click)
-
-    def add(self, item: Any) -> Any:
-        self.addItem(item)
-        return item
-
-    def fill_menu(self, menu: QMenu) -> None:
-        picture_menu(self, self)(menu)
-
-    def _tell_click(self, click: Any) -> None:
-        if click.button() == Qt.MouseButton.LeftButton:
-            point = self.getViewBox().mapSceneToView(click.scenePos())
-            self.clicked.emit(point.x(), point.y())
-
-
-class ErrorCurve(Chart):
+class ErrorCurve(SmallChart):
     """The curves are drawn as far as the epoch on screen, and faintly beyond it."""
 
     def __init__(self) -> None:
@@ -61,7 +28,7 @@ class ErrorCurve(Chart):
         self.marker = self.add(pg.InfiniteLine())
         self._points = np.zeros((3, 0))
         self._last: Snapshot | None = None
-        self.restyle()
+        self._draw()
 
     def restyle(self) -> None:
         colours = theme.colours
@@ -78,6 +45,9 @@ class ErrorCurve(Chart):
         self._last = last
         points = [(each.epoch.number, each.epoch.mistakes, each.still_wrong) for each in snapshots]
         self._points = np.array(points, dtype=float).reshape(-1, 3).T
+        self._draw()
+
+    def _draw(self) -> None:
         epochs, _, wrong = self._points
         self.ahead.setData(epochs, wrong)
         end, most = epochs.max(initial=4), self._points[1:].max(initial=5)

@@ -176,7 +176,7 @@ def _habits(training: Training, unit: int, feature: int) -> str:
 def _table(working: Working, features: Ints, heading: str, columns: dict[str, Floats]) -> str:
     lines: Sequence[Sequence[Cell]] = [
         [
-            _feature_name(working.training, at, "feature "),
+            _feature_name(working.training, at, "feature\N{NO-BREAK SPACE}"),
             *(figure(each[at]) for each in columns.values()),
         ]
         for at in features.tolist()

@@ -131,18 +131,14 @@ class Presenter(QObject):
         return shown if shown and shown.row == self.row else None
 
     def _explanation(self, name: str, working: Working, before: Working | None) -> tuple[str, str]:
-        unit, features, shown = (
-            self.stage.shown_unit,
-            working.training.features,
-            self._presentation(),
-        )
+        unit, features = self.stage.shown_unit, working.training.features
         if self._pixel is not None and isinstance(features, PixelFeatures):
             return explanations.explain_pixel(working, features, unit, self._pixel)
         if self._explains_feature:
             return explanations.explain_feature(name, working, unit, self.feature)
         if not self._has_begun:
             return explanations.explain_start(working.training)
-        if shown and before:
+        if before and (shown := self._presentation()):
             return explanations.explain_update(name, before, working, shown.signs, unit)
         title, html = explanations.explain_example(name, working, unit)
         if self.model and not self.model.converged and self.drawing is None:

@@ -1,6 +1,6 @@
 """The Perceptron tab's pictures, side by side. A table has no pixels, and shows its sums."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from core.arrays import Bools
@@ -28,11 +28,8 @@ DRAWING_HINT = "Drag to draw. Start on black to rub out."
 class Stage(QSplitter):
     def __init__(self, selection: Selection) -> None:
         super().__init__(Qt.Orientation.Vertical, handleWidth=1)
-        self.grid, self.images, self.sums = (
-            PixelGrid(),
-            GalleryPanel(selection),
-            SumsPlot(selection),
-        )
+        self.grid, self.images = PixelGrid(), GalleryPanel(selection)
+        self.sums = SumsPlot(selection)
         self.map, self.bars, self.curve = WeightMap(), WeightBars(), ErrorCurve()
         self.unit = combo_box("Class", "Each class has its own weights. Choose whose are shown.")
         self.unit.setMinimumContentsLength(9)
@@ -64,12 +61,11 @@ class Stage(QSplitter):
         """None if the data cannot be learned."""
         classes = training.classes.tolist() if training and len(training.classes) > 2 else []
         names, unit = training.train.schema.classes if training else (), self.shown_unit
-        self.unit.blockSignals(True)
-        self.unit.clear()
-        for label in classes:
-            self.unit.addItem(class_icon(label), names[label])
-        self.unit.setCurrentIndex(unit if unit < len(classes) else 0)
-        self.unit.blockSignals(False)
+        with QSignalBlocker(self.unit):
+            self.unit.clear()
+            for label in classes:
+                self.unit.addItem(class_icon(label), names[label])
+            self.unit.setCurrentIndex(unit if unit < len(classes) else 0)
         self.unit.setVisible(bool(classes))
         self._map_part.setVisible(bool(training and training.is_images))
         self._bars_part.say("Weights")
@@ -96,8 +92,8 @@ class Stage(QSplitter):
             return
         if answers:
             said = shortened(working.example.schema.classes[working.predicted], 14)
-            verdict = {True: " ✓", False: " ✗", None: ""}[working.is_right]
-            title += f" → {class_tag(working.predicted, said)}{verdict}"
+            verdict = {True: "&nbsp;✓", False: "&nbsp;✗", None: ""}[working.is_right]
+            title += f" →&nbsp;{class_tag(working.predicted, said)}{verdict}"
         if not self.grid.is_editable:
             self.grid.show_feature(features.connections(feature), bool(working.values[feature]))
             key = f"Feature {feature}: {firing(working, feature)}"
@@ -116,7 +112,7 @@ class Stage(QSplitter):
 
     def _name_curves(self) -> None:
         names = {"still wrong": theme.colours.bad, "mistakes": theme.colours.muted}
-        key = (f'<b style="color: {colour}">—</b> {name}' for name, colour in names.items())
+        key = (f'<b style="color: {colour}">—</b>&nbsp;{name}' for name, colour in names.items())
         self._curve_part.say("Errors per epoch", " &nbsp;".join(key))
 
 

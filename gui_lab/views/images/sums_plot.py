@@ -9,13 +9,14 @@ from core.perceptron.model import TIE
 from core.perceptron.training import Training
 from core.words import shortened
 from gui_lab.theme import class_colour, class_symbol, theme
-from gui_lab.views.images.charts import Chart, rounded_up
+from gui_lab.views.images.charts import rounded_up
 from gui_lab.views.selection import Selection
+from gui_lab.views.small_chart import SmallChart
 
 MOST_POINTS = 600
 
 
-class SumsPlot(Chart):
+class SumsPlot(SmallChart):
     """A table's training rows along one unit's sum. Learning moves each to its own side of 0."""
 
     def __init__(self, selection: Selection) -> None:

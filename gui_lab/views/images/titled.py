@@ -57,6 +57,7 @@ class Collage:
     def _paint_words(self, painter: QPainter, label: QLabel, colour: str) -> None:
         words, place = QTextDocument(), self._place(label)
         words.setDocumentMargin(0)
+        words.setTextWidth(place.width())
         words.setHtml(f'<span style="color: {colour}">{label.text()}</span>')
         painter.save()
         painter.translate(place.left(), place.center().y() - words.size().height() / 2)
@@ -82,6 +83,6 @@ def class_key(classes: Sequence[str]) -> str:
 
 
 def _line() -> QLabel:
-    line = QLabel(textFormat=Qt.TextFormat.RichText)
+    line = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
     line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return line

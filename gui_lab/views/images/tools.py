@@ -43,7 +43,7 @@ class ImageTools(QWidget):
         self.save.setMenu(refilling(QMenu(self.save), fill_save_menu))
         parts = (self.draw, self._drawing_tools, self.generate, self.save)
         self.setLayout(column(label("Images", "heading"), *parts))
-        self.draw.toggled.connect(self._drawing_tools.setVisible)
+        self.draw.toggled.connect(self._show_drawing_tools)
 
     def show_classes(self, classes: Sequence[str]) -> None:
         chosen = self.class_name.currentText()
@@ -51,6 +51,10 @@ class ImageTools(QWidget):
         self.class_name.addItems(list(classes))
         if chosen in classes:
             self.class_name.setCurrentIndex(classes.index(chosen))
+
+    def _show_drawing_tools(self, is_drawing: bool) -> None:
+        self._drawing_tools.setVisible(is_drawing)
+        self.draw.setText("Stop drawing" if is_drawing else "Draw an image")
 
     def _add(self, destination: str) -> None:
         self.adding_wanted.emit(self.class_name.currentText().strip(), destination)

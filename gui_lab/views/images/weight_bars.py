@@ -12,13 +12,14 @@ from core.arrays import Floats, Ints
 from core.perceptron.training import Training
 from core.perceptron.working import Working
 from gui_lab.theme import class_colour, faded, mixed, theme
-from gui_lab.views.images.charts import Chart, rounded_up
+from gui_lab.views.images.charts import rounded_up
+from gui_lab.views.small_chart import SmallChart
 
 MOST_BARS = 600  # with more features, only those with the largest weights are drawn
 MOST_NAMED_BARS = 8
 
 
-class WeightBars(Chart):
+class WeightBars(SmallChart):
     """A pale bar is a weight, and the solid bar over it is its share of the example's sum."""
 
     picked = Signal(int)

@@ -14,7 +14,7 @@ from core.trees.wording import branches, class_name, either, narrowed, rule_of
 from core.words import counted, listed
 from gui_lab.theme import theme
 from gui_lab.views.text import class_tag, escape
-from gui_lab.views.tree.drawing import Marked
+from gui_lab.views.tree.drawing import Drawing, Marked
 
 MOST_CLASSES, MOST_CONDITIONS = 8, 60
 
@@ -29,11 +29,26 @@ def muted(html: str) -> str:
 
 def node_title(marked: Marked, node: int) -> str:
     if marked.shows_test[node]:
-        return f"{'Pruned split' if marked.is_grey[node] else 'Split'} on {marked.title(node)}"
+        return f"{'Pruned split' if marked.is_grey[node] else 'Split'} on {marked.titles[node]}"
     if marked.removed is not None and marked.removed[node]:
         name = marked.tree.schema.names[int(marked.tree.column[node])]
-        return f"Leaf: {marked.title(node)}, in place of a split on {name}"
-    return f"{'Pruned leaf' if marked.is_grey[node] else 'Leaf'}: {marked.title(node)}"
+        return f"Leaf: {marked.titles[node]}, in place of a split on {name}"
+    return f"{'Pruned leaf' if marked.is_grey[node] else 'Leaf'}: {marked.titles[node]}"
+
+
+def box_in_words(drawing: Drawing, box: int) -> str:
+    """Plain text, for a tooltip."""
+    marked, node, counts = drawing.marked, int(drawing.node[box]), drawing.counts[box]
+    mix = [f"{counts[label]:,} {marked.tree.schema.classes[label]}" for label in _commonest(counts)]
+    lines = [
+        str(drawing.boxes[box].condition or ""),
+        f"{'Tests' if marked.shows_test[node] else 'Predicts'} {marked.titles[node]}",
+        listed(mix) or "No training rows",
+    ]
+    if drawing.is_folded[box]:
+        held = counted(marked.splits_within[node], "split")
+        lines.append(f"Folded, with {held} inside. Double-click to unfold.")
+    return "\n".join(filter(None, lines))
 
 
 def rule_account(marked: Marked, nodes: Sequence[int]) -> str:
@@ -97,6 +112,8 @@ def tie_account(found: Sequence[Candidate], names: Sequence[str], chosen: int) -
 def working_account(tree: Tree, node: int, criterion: Criterion) -> str:
     *steps, score = (
         f"{muted(escape(name))}<br>{_unbroken(formula)} =&nbsp;<b>{figure(value)}</b>"
+        if formula
+        else f"{muted(escape(name))} is pure:&nbsp;<b>0</b>"
         for name, formula, value in working(tree, node, criterion)
     )
     unlisted = int(np.count_nonzero(tree.sizes[tree.children(node)])) - MOST_BRANCHES
@@ -143,8 +160,12 @@ def _tag(tree: Tree, node: int) -> str:
     return class_tag(int(tree.prediction[node]), class_name(tree, node))
 
 
+def _commonest(counts: Ints) -> list[int]:
+    return [*np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()]
+
+
 def _mix(classes: Sequence[str], counts: Ints) -> str:
-    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    commonest = _commonest(counts)
     tags = [
         f"{counts[label]:,}&nbsp;{class_tag(label, classes[label])}"
         for label in commonest[:MOST_CLASSES]

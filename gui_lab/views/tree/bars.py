@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from core.export.tables import Table
 from core.trees.explanation import Candidate, figure
+from core.trees.wording import abridged
 from core.words import number
 from gui_lab.theme import mixed, theme
 from gui_lab.views.controls import add_context_menu
@@ -37,9 +38,8 @@ class ScoreBars(QWidget):
     ) -> None:
         self.candidates, self._chosen = candidates, chosen
         self.names = [
-            columns[each.column]
-            + ("" if each.threshold is None else f" ≤ {number(each.threshold)}")
-            for each in candidates
+            columns[column] if cut is None else f"{columns[column]} ≤ {number(cut)}"
+            for column, _, cut, _ in candidates
         ]
         self._resize()
 
@@ -107,13 +107,17 @@ class ScoreBars(QWidget):
         hue = colours.accent if is_chosen or each.is_best else colours.muted
         painter.fillRect(bar, mixed(hue, colours.paper, paleness))
         painter.setPen(QColor(colours.text))
-        name = metrics.elidedText(self.names[place], Qt.TextElideMode.ElideMiddle, name_room)
+        name = metrics.elidedText(self._short_name(place), Qt.TextElideMode.ElideMiddle, name_room)
         painter.drawText(
             area.adjusted(0, 0, name_room - width, 0), Align.AlignRight | Align.AlignVCenter, name
         )
         painter.setPen(QColor(colours.text if is_chosen or each.is_best else colours.muted))
         score = f"{figure(each.score)} {self.mark(place)}"
         painter.drawText(area.adjusted(bar.right() + 4, 0, 0, 0), Align.AlignVCenter, score)
+
+    def _short_name(self, place: int) -> str:
+        name, sign, cut = self.names[place].rpartition(" ≤ ")
+        return name + sign + (abridged(cut) if sign else cut)
 
     def _at(self, y: float) -> list[int]:
         line = max(0, int(y) // self._pitch())
@@ -123,7 +127,8 @@ class ScoreBars(QWidget):
         return self.fontMetrics().height() + 1
 
     def _name_room(self) -> int:
-        return max(map(self.fontMetrics().horizontalAdvance, self.names), default=0) + 4
+        names = map(self._short_name, range(len(self.names)))
+        return max(map(self.fontMetrics().horizontalAdvance, names), default=0) + 4
 
     def _whole_width(self) -> int:
         return self._name_room() + 320

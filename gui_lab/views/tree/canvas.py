@@ -6,10 +6,9 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QNativeGestureEven
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from core.arrays import Floats, Ints
-from core.words import counted, listed
 from gui_lab.views.text import tooltip
+from gui_lab.views.tree.accounts import box_in_words
 from gui_lab.views.tree.camera import READABLE
-from gui_lab.views.tree.drawing import Drawing
 from gui_lab.views.tree.painting import KNOB
 from gui_lab.views.tree.scene import Scene
 from gui_lab.views.tree.stage import Stage
@@ -166,21 +165,6 @@ class Canvas(Stage):
         if box != self.hovered:
             self.hovered = box
             self.update()
-
-
-def box_in_words(drawing: Drawing, box: int) -> str:
-    marked, node, counts = drawing.marked, int(drawing.node[box]), drawing.counts[box]
-    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
-    mix = [f"{counts[label]:,} {marked.tree.schema.classes[label]}" for label in commonest]
-    lines = [
-        str(drawing.boxes[box].condition or ""),
-        f"{'Tests' if marked.shows_test[node] else 'Predicts'} {marked.title(node)}",
-        listed(mix) or "No training rows",
-    ]
-    if drawing.is_folded[box]:
-        held = counted(marked.splits_within[node], "split")
-        lines.append(f"Folded, with {held} inside. Double-click to unfold.")
-    return "\n".join(filter(None, lines))
 
 
 def _pixel(place: QPoint | QPointF) -> Floats:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.arrays import Bools, Floats, Ints
 from core.trees.layout import tidy_centres
 from core.trees.outline import Tidying, outline
 from core.trees.tree import Tree
-from core.trees.wording import class_name
+from core.trees.wording import Condition, Range, abridged
 from core.words import counted, shortened
 from gui_lab.views.tree.lettering import Lettering, letterings
 
@@ -34,6 +35,13 @@ class Look:
 
     def short(self, name: str) -> str:
         return name if self.whole_names else shortened(name, LONGEST_NAME)
+
+    def label(self, condition: Condition | None) -> tuple[str, ...]:
+        """The lines of words on an edge."""
+        text = condition.label if condition else ""
+        if self.whole_names:
+            return (text,)
+        return (abridged(text),) if isinstance(condition, Range) else _wrapped(text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +83,14 @@ class Marked:
         ends = self.tree.is_split & ~self.shows_test
         return self.tree.cut(ends) if ends.any() else self.tree
 
-    def title(self, node: int) -> str:
+    @cached_property
+    def titles(self) -> NDArray[np.object_]:
+        """The column or the class that each node shows."""
         tree = self.tree
-        if self.shows_test[node]:
-            return tree.schema.names[int(tree.column[node])]
-        return class_name(tree, node)
+        names = np.array([*tree.schema.names, *tree.schema.classes], dtype=object)
+        return names[
+            np.where(self.shows_test, tree.column, len(tree.schema.names) + tree.prediction)
+        ]
 
     def note(self, node: int) -> str:
         return self.evidence(node) if self.removed is not None and self.removed[node] else ""
@@ -158,11 +169,10 @@ class Drawing:
 
     def _write(self) -> None:
         marked, look, nodes = self.marked, self.look, self.node.tolist()
-        self.titles = [look.short(marked.title(node)) for node in nodes]
+        self.titles = [*map(look.short, marked.titles[self.node])]
         wraps = not (look.sideways or look.whole_names)
         halves = [_halves(title) if wraps else (title, "") for title in self.titles]
-        labels = [box.condition.label if box.condition else "" for box in self.boxes]
-        self.labels = [(label,) if look.whole_names else _wrapped(label) for label in labels]
+        self.labels = [look.label(box.condition) for box in self.boxes]
         facts = self.right.tolist(), self.rows.tolist(), marked.shows_test[self.node].tolist()
         self.details = [
             f"{right}/{rows}" if rows and not is_test else counted(rows, "row")
@@ -182,7 +192,7 @@ class Drawing:
     def _sizes(self) -> tuple[Floats, Floats]:
         """The (width, height) of each box, and of each label."""
         edge = letterings().edge
-        widths = np.array([[*map(font.width, texts)] for font, texts in self.lines])
+        widths = np.array([font.widths(texts) for font, texts in self.lines])
         height = np.array([font.height for font, _ in self.lines]) @ (widths > 0) + BAR + 4
         boxes = np.column_stack([np.maximum(widths.max(axis=0) + 2 * PADDING, NARROWEST), height])
         label_widths = [max(map(edge.width, lines)) for lines in self.labels]

@@ -33,6 +33,8 @@ def legible_folds(
     if len(order) <= MOST_OPEN and (size(order) <= room).all():
         return folds(order)
     limit = np.maximum(room, size(order[:0]))
+    if limit[along] > room[along]:  # a long lit path is all that there is room for
+        return folds(order[:0])
 
     def most_that_fit(splits: Ints) -> int:
         counts = range(1, len(splits) + 1)
@@ -46,9 +48,11 @@ def legible_folds(
         return splits
 
     # One deep path must not stop the shallow splits behind it from opening.
-    for deepest in range(int(limit[along] // LEAST_PITCH[along]), 0, -1):
+    deepest = limit[along] // LEAST_PITCH[along]
+    while deepest:
         shallow = order[tree.depths[order] < deepest][:MOST_OPEN]
         count = most_that_fit(shallow)
         if count == len(shallow) or size(shallow[: count + 1])[along] <= limit[along]:
             return folds(filled(shallow[:count], shallow[count + 1 :]))
+        deepest = tree.depths[shallow[: count + 1]].max()
     return folds(order[:0])

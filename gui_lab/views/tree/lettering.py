@@ -1,10 +1,13 @@
-"""The three kinds of text in a tree's picture, measured once for each string."""
+"""The three kinds of text in a tree's picture."""
 
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtGui import QFont, QFontMetricsF
 from PySide6.QtWidgets import QApplication
+
+AS_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 class Lettering:
@@ -15,7 +18,18 @@ class Lettering:
         # Unhinted text keeps its proportions at every zoom, so it stays inside its box.
         self.font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         self.height = pixels + 2
-        self.width = lru_cache(maxsize=20_000)(QFontMetricsF(self.font).horizontalAdvance)
+        self._metrics, self._widths = QFontMetricsF(self.font), dict[str, float]()
+
+    def width(self, text: str) -> float:
+        """Every digit counts as a 0, so that a tree's thousands of numbers are a few shapes."""
+        shape = text.translate(AS_ZEROS)
+        if shape not in self._widths:
+            self._widths[shape] = self._metrics.horizontalAdvance(shape)
+        return self._widths[shape]
+
+    def widths(self, texts: Sequence[str]) -> list[float]:
+        known = {text: self.width(text) for text in set(texts)}
+        return [known[text] for text in texts]
 
 
 class Letterings(NamedTuple):

@@ -17,6 +17,7 @@ RADIUS, KNOB = 4.0, 6.5
 WIDEST_EDGE = 8.0
 DIMMED = 0.4  # the opacity of what lies off a lit path
 CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
+USUAL_KEY = "stronger colour: purer · wider edge: more rows"
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 
@@ -164,14 +165,14 @@ class Artist:
 class Legend:
     """The classes' colours, and what else the picture encodes, in lines of a given width."""
 
-    KEY = "stronger colour: purer · wider edge: more rows"
     MOST_CLASSES, SWATCH = 30, 14
 
-    def __init__(self, marked: Marked, width: float, look: Look) -> None:
+    def __init__(self, marked: Marked, width: float, look: Look, key: str = USUAL_KEY) -> None:
         self.lettering = letterings().edge
         self.entries: list[tuple[QRectF, int, str]] = []
         left, top, line = 0.0, 0.0, self.lettering.height + 3
-        for label, text in self._texts(marked, look):
+        key = key if self.lettering.width(key) <= width else ""
+        for label, text in self._texts(marked, look, key):
             room = self.lettering.width(text) + self.SWATCH * (label >= 0)
             if left and left + room > width:
                 left, top = 0, top + line
@@ -187,21 +188,17 @@ class Legend:
                     QRectF(rect.left(), rect.center().y() - 5, 10, 10), class_colour(label)
                 )
             ink = theme.colours.text if label >= 0 else theme.colours.muted
-            _write(
-                painter,
-                rect.adjusted(self.SWATCH * (label >= 0), 0, 0, 0),
-                text,
-                self.lettering,
-                ink,
-            )
+            words = rect.adjusted(self.SWATCH * (label >= 0), 0, 0, 0)
+            _write(painter, words, text, self.lettering, ink)
 
-    def _texts(self, marked: Marked, look: Look) -> Iterator[tuple[int, str]]:
+    def _texts(self, marked: Marked, look: Look, key: str) -> Iterator[tuple[int, str]]:
         labels = np.flatnonzero(marked.tree.counts[0]).tolist()
         for label in labels[: self.MOST_CLASSES]:
             yield label, look.short(marked.tree.schema.classes[label])
         if len(labels) > self.MOST_CLASSES:
             yield -1, f"and {len(labels) - self.MOST_CLASSES:,} more"
-        yield -1, self.KEY
+        if key:
+            yield -1, key
         if (marked.is_grey & ~marked.is_hidden).any():
             yield -1, "grey: pruned"
 
@@ -229,11 +226,6 @@ def _write_lines(
     top = rect.top() + 1
     for lettering, text in lines:
         if text:
-            _write(
-                painter,
-                QRectF(rect.left(), top, rect.width(), lettering.height),
-                text,
-                lettering,
-                ink,
-            )
+            line = QRectF(rect.left(), top, rect.width(), lettering.height)
+            _write(painter, line, text, lettering, ink)
             top += lettering.height

@@ -1,13 +1,13 @@
 """A tab's trees, tied to its inspector, its selected rows and the pinned tree."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
 
-from core.arrays import Bools, Floats
+from core.arrays import Floats, Ints
 from core.dataset import NO_CLASS, Dataset
 from core.trees.explanation import Candidate, candidates_at
 from core.trees.pinned import Pinned
@@ -58,6 +58,7 @@ class TreePanel(TreePair):
         self._guest: Pinned | None = None
         self._guest_highlights: Sequence[int] = ()
         self._case: Floats | None = None
+        self._stops = lru_cache(maxsize=2)(self._find_stops)
         self._explained: tuple[TreeView, int] | None = None
         inspector.add(self.details)
         self._connect()
@@ -77,6 +78,7 @@ class TreePanel(TreePair):
         """The training rows, and then the test rows."""
         self._rows, self._training_count = rows, training_count
         self.grown_on = self._case = None
+        self._stops.cache_clear()
         self.other.clear_selection()
         self.show_tree(None)
         self.offer_pin(None)
@@ -186,12 +188,20 @@ class TreePanel(TreePair):
     def _test_rows_account(self, marked: Marked, nodes: Sequence[int]) -> str:
         if not (self._rows and self.shows_test_rows and self._suits(marked.tree)):
             return ""
-        test = self._rows.take(slice(self._training_count, None))
-        here = test.take(marked.tree.reaching(nodes, test.cells))
-        predicted = marked.in_use.predict(here)
-        return (
-            accounts.held_out_account(test.schema.classes, here.labels, predicted) if test else ""
+        if len(self._rows) == self._training_count:
+            return ""
+        rows = self._rows_at(marked.tree, nodes)
+        here = self._rows.take(rows[rows >= self._training_count])
+        return accounts.held_out_account(
+            here.schema.classes, here.labels, marked.in_use.predict(here)
         )
+
+    def _rows_at(self, tree: Tree, nodes: Sequence[int]) -> Ints:
+        return np.flatnonzero(tree.subtrees(nodes)[self._stops(tree)])
+
+    def _find_stops(self, tree: Tree) -> Ints:
+        assert self._rows is not None
+        return tree.final_nodes(self._rows.cells)
 
     def _explain_rows(self, rows: Dataset, tree: Tree) -> None:
         selection = self._selection
@@ -232,8 +242,9 @@ class TreePanel(TreePair):
         if node is None or not (self._rows and view.marked and self._suits(view.marked.tree)):
             self._selection.select([], self)
             return
-        inside: Bools = view.marked.tree.reaching(view.nodes_with(node), self._rows.cells)
-        self._selection.select(np.flatnonzero(inside), self, "At this node")
+        self._selection.select(
+            self._rows_at(view.marked.tree, view.nodes_with(node)), self, "At this node"
+        )
 
     def _follow_rows(self) -> None:
         if self._selection.origin is not self:
@@ -255,6 +266,9 @@ class TreePanel(TreePair):
         self.main.show_caption(_caption(self._pinnable) if beside else "")
         caption = _caption(beside) if self._guest else f"Pinned: {_caption(beside)}"
         self.show_other(beside.tree if beside else None, caption, self._guest_highlights)
+        if self.compares:
+            self.main.compare_with(beside.tree if beside else None)
+            self.other.compare_with(self._pinnable.tree if self._pinnable else None)
         if was_selected:
             self._select_rows_of(self.other, self.other.selected)
             self.explain()

@@ -1,10 +1,8 @@
 """The significance slider, over a chart of accuracy against the size of the tree."""
 
-from typing import Any
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSlider, QWidget
 
 from core.export.tables import Table
@@ -12,8 +10,7 @@ from core.trees.pruning_curve import PruningCurve
 from core.words import percent
 from gui_lab.theme import theme
 from gui_lab.views.controls import STRETCH, column, described, row, wheel_proof
-from gui_lab.views.pictures import picture_menu
-from gui_lab.views.plot import Plot
+from gui_lab.views.small_chart import SmallChart
 from gui_lab.views.table import add_table_actions
 from gui_lab.views.text import label
 
@@ -24,18 +21,17 @@ LEVELS = [
 MOST_MARKERS = 40
 
 
-class PruningChart(Plot):
+class PruningChart(SmallChart):
     level_chosen = Signal(float)
 
     def __init__(self) -> None:
-        super().__init__("Accuracy against size", "Splits", "Accuracy, %")
-        self.setToolTip("Click to prune to that size.")
-        self.setMouseEnabled(False, False)
+        tip = "Click to prune to that size."
+        super().__init__("Accuracy against size", tip, "Splits", "Accuracy, %")
         self.curve: PruningCurve | None = None
         self.training, self.cross_validated = self.plot(), self.plot()
         self.marker = pg.InfiniteLine()
         self.addItem(self.marker, ignoreBounds=True)
-        self.scene().sigMouseClicked.connect(self._choose)
+        self.clicked.connect(self._choose)
 
     def show_curve(self, curve: PruningCurve | None) -> None:
         self.curve = curve
@@ -59,25 +55,20 @@ class PruningChart(Plot):
             )
         names = ((colours.muted, "training"), (colours.accent, "cross-validated"))
         key = " ".join(f'<span style="color: {colour}">● {name}</span>' for colour, name in names)
-        self.setTitle(
-            key,
-            size=f"{self.font().pointSizeF() * 0.85:.1f}pt",
-        )
+        self.setTitle(key, size=f"{self.font().pointSizeF() * 0.85:.1f}pt")
 
     def fill_menu(self, menu: QMenu) -> None:
-        picture_menu(self, self)(menu)
+        super().fill_menu(menu)
         if curve := self.curve:
             columns = curve.levels, curve.splits, curve.training, curve.cross_validated
             rows = [*zip(*(each.tolist() for each in columns), strict=True)]
             table = Table(["Significance", "Splits", "Training", "Cross-validated"], rows)
             add_table_actions(menu, self, lambda: table, "pruning")
 
-    def _choose(self, click: Any) -> None:
-        if self.curve and click.button() == Qt.MouseButton.LeftButton:
-            size = self.getViewBox().mapSceneToView(click.scenePos()).x()
-            self.level_chosen.emit(
-                float(f"{self.curve.levels[abs(self.curve.splits - size).argmin()]:.4g}")
-            )
+    def _choose(self, size: float) -> None:
+        if self.curve:
+            level = self.curve.levels[abs(self.curve.splits - size).argmin()]
+            self.level_chosen.emit(float(f"{level:.4g}"))
 
 
 class SignificancePanel(QWidget):
@@ -104,9 +95,8 @@ class SignificancePanel(QWidget):
 
     def show_level(self, level: float) -> None:
         self._level = level
-        self.slider.blockSignals(True)
-        self.slider.setValue(int(np.searchsorted(LEVELS, level)))
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(int(np.searchsorted(LEVELS, level)))
         curve = self.chart.curve
         for part in (self.chart, self.reading):
             part.setVisible(curve is not None)

@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.trees.outline import counterparts
+from core.trees.outline import counterparts, first_differences
+from core.trees.tree import Tree
 from gui_lab.views.tree.drawing import Drawing, Look, Marked
 from gui_lab.views.tree.folding import legible_folds
-from gui_lab.views.tree.painting import Emphasis
+from gui_lab.views.tree.painting import USUAL_KEY, Emphasis
 
 FOLDED, UNFOLDED, UNDECIDED = 1, -1, 0
 
@@ -23,6 +24,8 @@ class Scene:
         self.marked, self.tree = marked, marked.tree
         self.highlighted = highlighted
         self.found: Sequence[int] = ()
+        self.parting: Sequence[int] = ()  # where the tree first differs from one beside it
+        self.key = USUAL_KEY
         self.path_ends: Ints = np.empty(0, dtype=np.int64)
         self.selected: int | None = None
         self.depth: int | None = None  # None folds whatever would not be legible
@@ -42,6 +45,17 @@ class Scene:
         self.path_ends = (
             self.path_ends[:0] if cells is None else np.unique(self.tree.final_nodes(cells))
         )
+        self.fold_afresh()
+
+    def compare_with(self, rival: Tree | None) -> None:
+        """Ring where the two trees part, unless rings already mean something else."""
+        self.parting, self.key = (), USUAL_KEY
+        if rival and not self.highlighted and rival.schema == self.tree.schema:
+            in_use = self.marked.in_use
+            self.parting = counterparts(in_use, self.tree)[
+                first_differences(in_use, rival)
+            ].tolist()
+            self.key = "ringed: where the trees part" if self.parting else "the trees are the same"
         self.fold_afresh()
 
     def fold_afresh(self) -> None:
@@ -68,7 +82,7 @@ class Scene:
         if self.depth is not None:
             self._by_default = self.tree.depths >= self.depth
         elif self._by_default is None:
-            wanted = [*self.highlighted, *np.flatnonzero(lit).tolist()]
+            wanted = [*self.highlighted, *self.parting, *np.flatnonzero(lit).tolist()]
             self._by_default = legible_folds(self.marked, look, room, wanted, opened)
         self.folded: Bools = np.where(
             self.choices, self.choices == FOLDED, self._by_default & ~opened
@@ -76,7 +90,8 @@ class Scene:
         self.drawing = Drawing(self.marked, self.folded, look, room)
 
     def emphasis(self) -> Emphasis:
-        drawing, ringed = self.drawing, self.tree.marking([*self.highlighted, *self.found])
+        drawing = self.drawing
+        ringed = self.tree.marking([*self.highlighted, *(self.found or self.parting)])
         if ringed.any():
             ringed |= self.folded & self.tree.gathered(ringed, np.logical_or)
         lit = self._on_paths()
@@ -90,14 +105,10 @@ class Scene:
 
     def matching(self, text: str) -> list[int]:
         """The nodes that show this column or class or, failing that, a name that contains it."""
-        wanted, schema, marked = text.strip().casefold(), self.tree.schema, self.marked
-        names = [name.casefold() for name in (*schema.names, *schema.classes)]
-        shown = np.where(
-            marked.shows_test, self.tree.column, len(schema.names) + self.tree.prediction
-        )
-        for fits in (wanted.__eq__, lambda name: wanted in name):
-            found = np.array([*map(fits, names)])[shown] & ~marked.is_hidden & (self.tree.sizes > 0)
-            if wanted and found.any():
+        wanted, titles = text.strip().casefold(), self.marked.titles
+        for fits in (wanted.__eq__, lambda name: wanted in name) if wanted else ():
+            found = np.array([fits(title.casefold()) for title in titles])
+            if (found := found & ~self.marked.is_hidden & (self.tree.sizes > 0)).any():
                 return [*np.flatnonzero(found).tolist()]
         return []
 

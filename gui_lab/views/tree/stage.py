@@ -57,10 +57,9 @@ class Stage(QWidget):
         """Lay the scene out again. If it no longer fits legibly, the anchor node stays put."""
         self.hovered = None
         if scene := self.scene:
-            self._legend = Legend(
-                scene.marked, self.width() / theme.text_scale - 2 * MARGIN, self.look
-            )
-            scene.draw(self.look, (self._room() - 2 * MARGIN) / (LEGIBLE * theme.text_scale))
+            width = self.width() / theme.text_scale - 2 * MARGIN
+            self._legend = Legend(scene.marked, width, self.look, scene.key)
+            scene.draw(self.look, self._legible_room())
             before = self._artist.drawing if self._artist else None
             self._artist = Artist(scene.drawing)
             self._shift = self._shift_from(before, scene.drawing)
@@ -72,6 +71,14 @@ class Stage(QWidget):
             self.overview.hide()
             self.update()
         self.redrawn.emit()
+
+    def boxes_that_fit(self, look: Look) -> int:
+        """How much of the tree would open legibly with this look."""
+        if not self.scene:
+            return 0
+        trial = Scene(self.scene.marked)
+        trial.draw(look, self._legible_room())
+        return len(trial.drawing)
 
     def emphasise(self) -> None:
         if self.scene and self._artist:
@@ -127,6 +134,12 @@ class Stage(QWidget):
             if self._artist:
                 self._paint_tree(painter, self._artist)
                 self._paint_legend(painter)
+            by_keyboard = self.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+            if by_keyboard and self.hasFocus():
+                painter.resetTransform()
+                painter.setPen(QColor(theme.colours.accent))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.rect().adjusted(1, 1, -2, -2))
 
     def _paint_tree(self, painter: QPainter, artist: Artist) -> None:
         camera, drawing = self._camera_now(), artist.drawing
@@ -152,6 +165,9 @@ class Stage(QWidget):
     def _room(self) -> Floats:
         legend = min(self._legend.height * theme.text_scale + 4, self.height() / 3)
         return np.array([self.width(), self.height() - legend], dtype=float)
+
+    def _legible_room(self) -> Floats:
+        return (self._room() - 2 * MARGIN) / (LEGIBLE * theme.text_scale)
 
     def _fitting(self, drawing: Drawing) -> Camera:
         camera = Camera.fitting(drawing.bounds, self._room(), LARGEST_FIT * theme.text_scale)

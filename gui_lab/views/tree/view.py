@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QSizeF, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSizeF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSizePolicy, QSlider, QWidget
 
@@ -56,6 +56,7 @@ class TreeView(QWidget):
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.caption.hide()
         self._whole: TreePicture | None = None
+        self._rival: Tree | None = None
         self.toolbar = row(*self._search_box(), STRETCH, *self._depth_slider(), spacing=4)
         self.toolbar.addLayout(row(*self._buttons(), spacing=0))
         self.setLayout(column(self.caption, self.toolbar, self.canvas, spacing=2))
@@ -84,9 +85,17 @@ class TreeView(QWidget):
         scene = Scene(marked, highlighted) if marked else None
         if scene:
             scene.light(lit_rows)
+            scene.compare_with(self._rival)
             scene.found = scene.matching(self.search.text())
         self.canvas.show_scene(scene, keep_view)
         self._count_matches()
+
+    def compare_with(self, rival: Tree | None) -> None:
+        """Ring, and unfold first, the places where this tree and later ones part from another."""
+        earlier, self._rival = self._rival, rival
+        if rival is not earlier and (scene := self.canvas.scene):
+            scene.compare_with(rival)
+            self.canvas.redraw()
 
     def nodes_with(self, node: int) -> tuple[int, ...]:
         """The node, and any leaves that are merged with it."""
@@ -214,10 +223,9 @@ class TreeView(QWidget):
         depths = scene.tree.depths if scene else np.zeros(1, dtype=np.int64)
         deepest = int(depths[~scene.marked.is_hidden].max()) if scene else 0
         shown = int(depths[scene.drawing.node[-1]]) if scene else 0
-        self.depth_slider.blockSignals(True)
-        self.depth_slider.setRange(0, deepest)
-        self.depth_slider.setValue(shown)
-        self.depth_slider.blockSignals(False)
+        with QSignalBlocker(self.depth_slider):
+            self.depth_slider.setRange(0, deepest)
+            self.depth_slider.setValue(shown)
         self.depth_name.setText(f"Depth {shown}/{deepest}")
 
     def _find(self, text: str) -> None:
