@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from core.evolution.fitness import Fitness
 from core.evolution.genome import MOST_DEPTH, Node, split, with_subtree
 from core.evolution.growth import KEEP_ALL, fitted
-from core.evolution.space import Region, Space
+from core.evolution.space import Region
 from core.progress import report
 
 
-def cleaned(tree: Node, space: Space, fitness: Fitness) -> Node:
+def cleaned(tree: Node, fitness: Fitness) -> Node:
     """The tree once no split can become a leaf, or give way to a branch, at no loss of fitness."""
     best = fitness.of([tree])[0]
 
@@ -30,7 +30,7 @@ def cleaned(tree: Node, space: Space, fitness: Fitness) -> Node:
 
     before = None
     while tree is not before:
-        tidy(before := tree, space.root, ())
+        tidy(before := tree, fitness.space.root, ())
     return tree
 
 

@@ -27,17 +27,7 @@ class Forest:
     def of(cls, trees: Iterable[Node]) -> "Forest":
         genes: list[int] = []
         starts: dict[Node, int] = {}
-
-        def write(node: Node) -> int:
-            if not node.children:
-                return NO_QUESTION
-            if node not in starts:
-                children = [write(child) for child in node.children]
-                starts[node] = len(genes)
-                genes.extend((node.question, *children))
-            return starts[node]
-
-        roots = [write(tree) for tree in trees]
+        roots = [_write(tree, genes, starts) for tree in trees]
         return cls(np.array(genes, dtype=np.int64), np.array(roots, dtype=np.int64))
 
     def __len__(self) -> int:
@@ -65,3 +55,13 @@ class Forest:
             return built[key]
 
         return [read(root, space.root, MOST_DEPTH) for root in self.roots[places].tolist()]
+
+
+def _write(node: Node, genes: list[int], starts: dict[Node, int]) -> int:
+    if not node.children:
+        return NO_QUESTION
+    if node not in starts:
+        children = [_write(child, genes, starts) for child in node.children]
+        starts[node] = len(genes)
+        genes.extend((node.question, *children))
+    return starts[node]

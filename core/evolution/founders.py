@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from core.evolution.fitness import Fitness
+from core.evolution.fitness import Penalties
 from core.evolution.genome import MOST_DEPTH, Node
 from core.evolution.growth import KEEP_ALL, fitted, grown
 from core.evolution.settings import EvolutionSettings
@@ -15,12 +15,12 @@ DOING = "Growing the first trees"
 
 
 def founders(
-    space: Space, fitness: Fitness, settings: EvolutionSettings, rng: Random
+    space: Space, penalties: Penalties, settings: EvolutionSettings, rng: Random
 ) -> list[Node]:
     """Small random trees; with greedy help, full top-down trees and small, varied ones."""
     if not space.questions:
         return [space.root.leaf] * settings.population
-    price = fitness.leaf_penalty if settings.greedy else KEEP_ALL
+    price = penalties.per_leaf if settings.greedy else KEEP_ALL
 
     def by_gain(region: Region) -> int | None:
         return region.best_question(max(0.0, 2 * rng.random() - 1))
@@ -29,7 +29,7 @@ def founders(
         question = rng.randrange(len(space.questions))
         return question if region.is_divided_by(question) else None
 
-    trees = list(_top_down(space, fitness, settings.max_leaves)) if settings.greedy else []
+    trees = list(_top_down(space, penalties, settings.max_leaves)) if settings.greedy else []
     while len(trees) < settings.population:
         report(len(trees) / settings.population, DOING)
         depth = SHALLOW if settings.greedy else rng.randint(1, SHALLOW)
@@ -41,16 +41,16 @@ def founders(
     return trees
 
 
-def _top_down(space: Space, fitness: Fitness, max_leaves: int) -> Iterator[Node]:
+def _top_down(space: Space, penalties: Penalties, max_leaves: int) -> Iterator[Node]:
     """The tree that gain grows, pruned ever harder: as if no test were new, up to every one."""
 
     def by_gain(region: Region) -> int | None:
         report(0, DOING)
         return region.best_question()
 
-    tree = grown(space.root, by_gain, MOST_DEPTH, fitness.leaf_penalty)
+    tree = grown(space.root, by_gain, MOST_DEPTH, penalties.per_leaf)
     for share_new in (0, 0.1, 0.3, 1):
-        price = fitness.leaf_penalty + share_new * fitness.test_penalty
+        price = penalties.per_leaf + share_new * penalties.per_test
         while True:
             tree = fitted(tree.question, tree.children, space.root, MOST_DEPTH, price)
             if tree.leaves <= max_leaves:

@@ -23,7 +23,7 @@ def fitted(
     # Runs spend most of their time here, so this adds up the totals itself instead of using split.
     subtrees, errors, leaves, splits, asks = [], 0, 0, 1, 1 << question
     for child, part in zip(children, region[question]):  # noqa: B905 (strict is slow)
-        if part.rows == region.rows:
+        if part is region:
             return fitted(child.question, child.children, region, room, price)
         subtree = part.leaf
         if child.children and subtree.errors > price:

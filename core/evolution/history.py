@@ -36,7 +36,7 @@ class PastRun:
         """It is named by how its settings differ from the current ones."""
         preset, words = self.settings.nearest_preset, []
         if preset and preset != current.nearest_preset:
-            current, words = current.from_preset(preset), [preset]
+            current, words = current.from_preset(preset), [f"{preset} preset"]
         for name, value in self.settings.changes(current).items():
             option = current.option(name)
             words.append(f"{option.label.lower()} {option.text(value)}")

@@ -11,6 +11,7 @@ from core.evolution.genome import Node
 from core.evolution.loop import Evolution
 from core.evolution.settings import EvolutionSettings
 from core.evolution.snapshots import Census, Improvement
+from core.evolution.space import collector_paused
 from core.learners import Learner
 from core.trees.model import TreeModel
 from core.words import counted, listed
@@ -47,6 +48,7 @@ class EvolvedTree(TreeModel):
         return {**super().summary(), "fitness": self.fitness, **work}
 
 
+@collector_paused()
 def fit(data: Dataset, settings: EvolutionSettings) -> EvolvedTree:
     evolution = Evolution(data, settings)
     (last,) = deque(evolution.run(), maxlen=1)
@@ -58,7 +60,7 @@ def best_model(evolution: Evolution, census: Census, champion: Improvement) -> E
     (found,) = champion.forest.trees(evolution.space, [0])
     tree = found
     if evolution.settings.clean_up:
-        tree = cleaned(found, evolution.space, evolution.fitness)
+        tree = cleaned(found, evolution.fitness)
     removed = counted(found.splits - tree.splits, "split")
     notices = () if tree is found else (f"The clean-up removed {removed} from the best tree.",)
     return model_of(tree, evolution, census, champion.generation, notices)

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from core.evolution.fitness import Fitness
 from core.evolution.genome import Node, Path
 from core.evolution.operators import Operator
 from core.evolution.snapshots import Improvement, Step
-from core.evolution.space import Space
 from core.trees.tree import Tree
 from core.trees.wording import branches, class_name, rule_of
 from core.words import counted
@@ -27,24 +27,28 @@ OPERATORS: dict[Operator, str] = {
 
 @dataclass(frozen=True, eq=False)
 class Relative:
-    """A tree, and its nodes that took part."""
+    """A tree, the terms of its fitness on all the training rows, and its nodes that took part."""
 
     tree: Tree
     facts: str
+    measure: float
+    tests: int  # different ones
+    fitness: float
     marked: Sequence[int] = ()
 
     @classmethod
-    def of(cls, genome: Node, space: Space) -> "Relative":
-        rows, tests = len(space.data), counted(genome.asks.bit_count(), "test")
-        size = counted(genome.leaves, "leaf", "leaves")
-        return cls(space.as_tree(genome), f"{size}, {tests}, {rows - genome.errors}/{rows} right")
+    def of(cls, genome: Node, fitness: Fitness) -> "Relative":
+        tree, rows = fitness.space.as_tree(genome), len(fitness.space.data)
+        facts = f"{counted(genome.leaves, 'leaf', 'leaves')}, {rows - genome.errors}/{rows} right"
+        tests = genome.asks.bit_count()
+        return cls(tree, facts, fitness.measure(genome), tests, *fitness.of([genome]))
 
 
 class Lineage:
     """Trees are made only when they are asked for."""
 
-    def __init__(self, improvement: Improvement, space: Space) -> None:
-        self.improvement, self._space = improvement, space
+    def __init__(self, improvement: Improvement, fitness: Fitness) -> None:
+        self.improvement, self.fitness = improvement, fitness
         self._unmarked: dict[int, Relative] = {}
 
     @cached_property
@@ -72,12 +76,14 @@ class Lineage:
         old, new = _node_at(before, step.path), _node_at(after, step.path)
         rule = " and ".join(map(str, rule_of(before, old)))
         place = f"Where {rule}" if rule else "At the root"
-        return f"{place}: {_described(before, old)} became {_described(after, new)}."
+        change = f"{place}: {_described(before, old)} became {_described(after, new)}."
+        shrank = step.operator == "insert" and after.leaves <= before.leaves
+        return change + " The new test made some splits below it needless." * shrank
 
     def _at(self, place: int) -> Relative:
         if place not in self._unmarked:
-            (genome,) = self.improvement.forest.trees(self._space, [place])
-            self._unmarked[place] = Relative.of(genome, self._space)
+            (genome,) = self.improvement.forest.trees(self.fitness.space, [place])
+            self._unmarked[place] = Relative.of(genome, self.fitness)
         return self._unmarked[place]
 
     def _relative(self, place: int, *paths: Path) -> Relative:
@@ -101,4 +107,4 @@ def _described(tree: Tree, node: int) -> str:
         return f"a leaf for class {class_name(tree, node)}"
     leaves = tree.gathered((~tree.is_split).astype(np.int64))[node]
     first, *others = branches(tree, node).values()
-    return f"a split on {first.name if len(others) > 1 else first} with {leaves:,} leaves"
+    return f"a split on {first.name if len(others) > 1 else first} ({leaves:,} leaves)"

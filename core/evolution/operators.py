@@ -1,20 +1,18 @@
 """Crossover and the mutations. Each makes a new subtree for one place in a tree."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from operator import attrgetter
 from random import Random
 from typing import Literal
 
 from core.evolution.fitness import Fitness
-from core.evolution.genome import MOST_DEPTH, Node, Path, asked_outside, questions_in
+from core.evolution.genome import MOST_DEPTH, Node, Path, asked_outside, questions_in, with_subtree
 from core.evolution.growth import KEEP_ALL, fitted, grown
-from core.evolution.settings import EvolutionSettings
-from core.evolution.space import Region, Space
+from core.evolution.space import Region
 
 Operator = Literal["crossover", "change", "grow", "cut", "insert", "raise", "regrow"]
-Site = tuple[Node, Region, Path]
-Edit = tuple[Node, Path, Node]  # the old subtree, its place, and the new one
-Mutation = Callable[[Node], Edit]
+Site = tuple[Node, Region, Path]  # a subtree, its rows and its place
 
 SPLITS, LEAVES, MISTAKES = attrgetter("splits"), attrgetter("leaves"), attrgetter("errors")
 NEAR_THE_LEAVES = 3  # splits
@@ -23,24 +21,44 @@ REGROWN_DEPTH = 4
 SUGGESTED, BORROWED = 0.15, 0.65
 
 
+@dataclass(slots=True)
+class Edit:
+    """What an operator does to a parent: at the end of the path, `new` takes the place of `old`."""
+
+    old: Node
+    path: Path
+    new: Node
+    mate_path: Path = ()  # in crossover, where the new subtree came from
+
+    def child_of(self, parent: Node, max_leaves: int) -> Node | None:
+        """None if the subtree stays as it was, or the child would be too large."""
+        old, new = self.old, self.new
+        if new is old or old.leaves == new.leaves == 1:
+            return None
+        fits = parent.leaves - old.leaves + new.leaves <= max_leaves
+        return with_subtree(parent, self.path, new) if fits else None
+
+
 def _nodes(node: Node) -> int:
     return node.splits + node.leaves
 
 
 class Operators:
-    """`runners_up` counts the trees that mutations have scored and passed over for a better try."""
+    """`cross`, `change`, `grow` and `cut` are the textbook's. The other three are extras.
 
-    def __init__(
-        self, space: Space, fitness: Fitness, settings: EvolutionSettings, rng: Random
-    ) -> None:
+    `runners_up` counts the trees that mutations have scored and passed over for a better try.
+    """
+
+    def __init__(self, fitness: Fitness, rng: Random) -> None:
+        space, settings = fitness.space, fitness.settings
         self._space, self._fitness, self._draw = space, fitness, rng.random
         self._is_greedy, self._reshapes = settings.greedy, settings.reshape
         self._tries = settings.tries
-        self._price = fitness.leaf_penalty if settings.greedy else KEEP_ALL
+        self._price = fitness.penalties.per_leaf if settings.greedy else KEEP_ALL
         self._widest = 1 + max((len(question.masks) for question in space.questions), default=0)
         self._question_count = len(space.questions)
         self.runners_up = 0
-        shares: list[tuple[Operator, Mutation, int]] = [
+        shares: list[tuple[Operator, Callable[[Node], Edit], int]] = [
             ("change", self.change, 6 * settings.change),
             ("grow", self.grow, 4 * settings.grow),
             ("cut", self.cut, 2 * settings.cut),
@@ -50,44 +68,45 @@ class Operators:
         ]
         self.mutations = [(name, mutate) for name, mutate, share in shares for _ in range(share)]
 
-    def cross(self, tree: Node, mate: Node) -> tuple[Edit, Path]:
-        """Swap a subtree for one of the mate's, whose place is returned too.
+    def cross(self, tree: Node, mate: Node) -> Edit:
+        """Swap a subtree for one of the mate's.
 
         With reshaping, half the time it is the whole mate, cut down to the rows at that place.
         """
         is_whole = self._reshapes and self._draw() < 0.5
         donor, _, donor_path = (mate, None, ()) if is_whole else self._site(mate, _nodes)
-        return self._put(self._site(tree, _nodes), donor.question, donor.children), donor_path
+        return self._graft(donor, self._site(tree, _nodes), donor_path)
 
     def change(self, tree: Node) -> Edit:
         """Ask another test at a split, and deal its subtrees out to the new branches."""
         site = node, region, _ = self._site(tree, SPLITS)
-        children = node.children[:: 1 if self._draw() < 0.5 else -1]
-        return self._best_try(tree, site, [*children, *[region.leaf] * self._widest])
+        subtrees = node.children if self._draw() < 0.5 else node.children[::-1]
+        return self._best_try(tree, site, [*subtrees, *[region.leaf] * self._widest])
 
     def grow(self, tree: Node) -> Edit:
         """Split a leaf. Greedy help picks it in proportion to its mistakes."""
-        site = self._site(tree, MISTAKES if self._is_greedy and tree.errors else LEAVES)
-        return self._best_try(tree, site, [site[0]] * self._widest)
+        site = leaf, _, _ = self._site(
+            tree, MISTAKES if self._is_greedy and tree.errors else LEAVES
+        )
+        return self._best_try(tree, site, [leaf] * self._widest)
 
     def cut(self, tree: Node) -> Edit:
         """Make a leaf of a small subtree."""
-        while (site := self._site(tree, SPLITS))[0].splits > NEAR_THE_LEAVES:
-            pass
-        node, region, path = site
-        return node, path, region.leaf
+        while True:
+            node, region, path = self._site(tree, SPLITS)
+            if node.splits <= NEAR_THE_LEAVES:
+                return Edit(node, path, region.leaf)
 
     def insert(self, tree: Node) -> Edit:
         """Put a test above a split, with a copy of its subtree on every branch."""
-        site = self._site(tree, SPLITS)
-        return self._best_try(tree, site, [site[0]] * self._widest)
+        site = node, _, _ = self._site(tree, SPLITS)
+        return self._best_try(tree, site, [node] * self._widest)
 
     def lift(self, tree: Node) -> Edit:
         """Raise one of a split's subtrees into its place."""
-        site = self._site(tree, SPLITS)
-        children = site[0].children or [tree]
-        child = children[int(self._draw() * len(children))]
-        return self._put(site, child.question, child.children)
+        site = node, _, _ = self._site(tree, SPLITS)
+        children = node.children or [node]
+        return self._graft(children[int(self._draw() * len(children))], site)
 
     def regrow(self, tree: Node) -> Edit:
         """Ask a new test at a node, and grow a few levels below it by gain."""
@@ -99,7 +118,7 @@ class Operators:
             return first if is_first else part.best_question()
 
         room = min(REGROWN_DEPTH, MOST_DEPTH - len(path))
-        return node, path, grown(region, choose, room, self._price)
+        return Edit(node, path, grown(region, choose, room, self._price))
 
     def _best_try(self, tree: Node, site: Site, children: Sequence[Node]) -> Edit:
         """Try a few tests at a site, each over as many of these subtrees as it has branches."""
@@ -112,13 +131,14 @@ class Operators:
                 if subtree.children or node.children:
                     tried.append(subtree)
         if len(tried) < 2:
-            return node, path, tried[0] if tried else node
+            return Edit(node, path, tried[0] if tried else node)
         self.runners_up += len(tried) - 1
-        return node, path, self._fitness.best_subtree(tried, asked_outside(tree, path))
+        return Edit(node, path, self._fitness.best_subtree(tried, asked_outside(tree, path)))
 
-    def _put(self, site: Site, question: int, children: Sequence[Node]) -> Edit:
+    def _graft(self, donor: Node, site: Site, mate_path: Path = ()) -> Edit:
         node, region, path = site
-        return node, path, fitted(question, children, region, MOST_DEPTH - len(path), self._price)
+        new = fitted(donor.question, donor.children, region, MOST_DEPTH - len(path), self._price)
+        return Edit(node, path, new, mate_path)
 
     def _questions(self, tree: Node, region: Region, count: int) -> Iterable[int]:
         """Up to `count` different tests."""

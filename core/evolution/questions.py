@@ -114,26 +114,28 @@ def _promising_sets(codes: Ints, labels: Ints, sizes: Ints, most: int) -> Iterat
         yield from map(list, combinations(commonest[:FREELY_GROUPED], count))
     repeated = np.flatnonzero(sizes > 1)  # sets of values seen once would only memorise rows
     for label in np.flatnonzero(np.bincount(labels))[:most]:
-        shares = np.bincount(codes[labels == label], minlength=len(sizes)) / sizes
+        shares = np.bincount(codes, weights=labels == label) / sizes
         richest = repeated[np.argsort(-shares[repeated], kind="stable")].tolist()
         step = 1 + 4 * len(richest) // most
         yield from (richest[:count] for count in range(2, len(richest), step))
 
 
 def _by_threshold(column: int, cells: Floats, bits: RowBits, most: int) -> Iterator[Question]:
-    missing = bits.of(np.isnan(cells))
+    numbers = bits.arranged(cells)
+    missing = bits.of_arranged(np.isnan(numbers))
     for threshold in thresholds(cells, most).tolist():
-        yield Question(column, (bits.of(cells <= threshold),), (), threshold, missing)
+        yield Question(column, (bits.of_arranged(numbers <= threshold),), (), threshold, missing)
 
 
 def _by_set(
     column: int, codes: Ints, bits: RowBits, sets: list[tuple[int, ...]]
 ) -> Iterator[Question]:
-    limit = codes.max() + 1
+    codes, limit = bits.arranged(codes), codes.max() + 1
     for values in sets:
         is_member = np.zeros(limit, dtype=bool)
         is_member[list(values)] = True
-        yield Question(column, (bits.of(is_member.take(codes)),), values, kind=Kind.VALUE_SET)
+        rows = bits.of_arranged(is_member.take(codes))
+        yield Question(column, (rows,), values, kind=Kind.VALUE_SET)
 
 
 def _by_value(column: int, codes: Ints, bits: RowBits, most: int) -> Iterator[Question]:

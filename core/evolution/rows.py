@@ -1,5 +1,7 @@
 """Sets of training rows as Python integers, a bit for each row."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -30,7 +32,14 @@ class RowBits:
 
     def of(self, chosen: Bools) -> int:
         """The set of the rows for which `chosen` (rows,) is true."""
-        return _packed(chosen.take(self._row_at)) & self.everything
+        return self.of_arranged(self.arranged(chosen))
+
+    def arranged(self, by_row: NDArray[Any]) -> NDArray[Any]:
+        """An entry for each bit. Arranging a column once is quicker than arranging each test."""
+        return by_row.take(self._row_at)
+
+    def of_arranged(self, chosen: Bools) -> int:
+        return _packed(chosen) & self.everything
 
     def as_words(self, rows: int) -> Words:
         return np.frombuffer(rows.to_bytes(self.words * WORD // 8, "little"), dtype="<u8")

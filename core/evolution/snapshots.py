@@ -1,14 +1,18 @@
 """What a run tells about itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.errors import require
+from core.evolution.fitness import Penalties
 from core.evolution.forest import Forest
 from core.evolution.genome import Node
-from core.evolution.operators import Operator
+from core.evolution.operators import Edit, Operator
+
+Birth = tuple[Operator, Node, Node | None, Edit]  # with the parent, and any mate
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,22 @@ class Improvement:
     leaves: int
     forest: Forest
     steps: tuple[Step, ...]  # none for a tree of the first population
+    penalties: Penalties
+
+    @classmethod
+    def of(
+        cls, generation: int, tree: Node, fitness: float, penalties: Penalties,
+        births: Sequence[Birth] = (),
+    ) -> "Improvement":  # fmt: skip
+        trees, steps, child = [tree], list[Step](), 0
+        for operator, parent, mate, edit in reversed(births):
+            place = len(trees)
+            trees += [parent, mate] if mate else [parent]
+            mate_place = place + 1 if mate else None
+            step = Step(operator, place, child, (*edit.path,), mate_place, (*edit.mate_path,))
+            steps, child = [step, *steps], place
+        forest = Forest.of(trees)
+        return cls(generation, fitness, tree.errors, tree.leaves, forest, tuple(steps), penalties)
 
     def check(self) -> None:
         places = [
@@ -97,6 +117,17 @@ class Generation:
     champion: Improvement
     trees: tuple[Node, ...]
     fitness: tuple[float, ...]
+
+    @classmethod
+    def of(
+        cls, number: int, trees: list[Node], fitness: list[float], scored: int, best: Improvement
+    ) -> "Generation":
+        size = len(trees)
+        leaves = sum([tree.leaves for tree in trees]) / size
+        diversity = len({(tree.errors, tree.leaves, tree.asks) for tree in trees}) / size
+        mean = sum(fitness) / size
+        census = Census(number, max(fitness), mean, min(fitness), leaves, diversity, scored)
+        return cls(census, best, tuple(trees), tuple(fitness))
 
     def moment(self, seconds: float = 0.0) -> Moment:
         leaves = np.array([tree.leaves for tree in self.trees])

@@ -1,6 +1,8 @@
 """The training rows as trees see them: regions, which tests divide into smaller regions."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from operator import sub
@@ -23,6 +25,7 @@ class Region(dict[int, list["Region"]]):
     """A set of rows. `region[question]` is the region of each branch, worked out on first use.
 
     Related trees ask the same tests of the same rows again and again, so most are looked up.
+    A branch that takes every row is the region itself.
     """
 
     __slots__ = ("_shortlist", "_space", "counts", "leaf", "rows")
@@ -42,7 +45,7 @@ class Region(dict[int, list["Region"]]):
         return self.counts.index(max(self.counts))
 
     def is_divided_by(self, question: int) -> bool:
-        return all(part.rows != self.rows for part in self[question])
+        return all(part is not self for part in self[question])
 
     def best_question(self, luck: float = 0.0) -> int | None:
         """The test with the most gain or, as `luck` nears 1, one of the next best."""
@@ -65,6 +68,7 @@ class Space:
         self.questions = list_questions(data, self.bits, settings)
         self.root = Region(self, self.bits.everything, self.bits.count(self.bits.everything))
         self._regions: dict[int, Region] = {}
+        self._divided: list[Region] = []
         self._room = min(MOST_REGIONS, MEMORY_BYTES // (9 * self.bits.words))
         self._parts_made = 0
 
@@ -75,9 +79,11 @@ class Space:
     def divide(self, whole: Region, question: int) -> list[Region]:
         if self._parts_made > self._room:
             self.forget()
+        self._divided.append(whole)
         parts: list[Region] = []
         for rows in (row_sets := self.questions[question].divide(whole.rows)):
-            if (region := self._regions.get(rows)) is None:
+            region = whole if rows == whole.rows else self._regions.get(rows)
+            if region is None:
                 if len(parts) == 1 == len(row_sets) - 1:  # the second of two has the rest
                     counts = tuple(map(sub, whole.counts, parts[0].counts))
                 else:
@@ -88,8 +94,9 @@ class Space:
         return parts
 
     def forget(self) -> None:
-        for region in (self.root, *self._regions.values()):
+        for region in self._divided:
             region.clear()
+        self._divided.clear()
         self._regions.clear()
         self._parts_made = 0
 
@@ -114,3 +121,15 @@ class Space:
         tree = Tree.from_tests(schema, tests, counts, majority := counts.argmax(axis=1))
         prediction = np.where(counts.any(axis=1), majority, majority[tree.parent])
         return replace(tree, prediction=prediction)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Searching nodes and regions for cycles is wasted time: `Space.forget` breaks them all."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -17,6 +17,7 @@ class Cloud:
     trees: Ints  # how many stand there
     fittest: Ints  # the place in the population of the fittest of them
     is_trade_off: Bools  # no other point is both as small and as accurate
+    leader: int  # the point of the fittest tree of all
 
     @classmethod
     def of(cls, population: Population) -> "Cloud":
@@ -25,4 +26,6 @@ class Cloud:
         firsts = np.flatnonzero(np.diff(leaves, prepend=-1) | np.diff(errors, prepend=-1))
         leaves, errors = leaves[firsts], errors[firsts]
         is_trade_off = np.append(True, errors[1:] < np.minimum.accumulate(errors)[:-1])
-        return cls(leaves, errors, np.diff(firsts, append=len(order)), order[firsts], is_trade_off)
+        trees, fittest = np.diff(firsts, append=len(order)), order[firsts]
+        leader = int(population.fitness[fittest].argmax())
+        return cls(leaves, errors, trees, fittest, is_trade_off, leader)

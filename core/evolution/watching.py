@@ -1,5 +1,6 @@
 """Runs for someone who is watching: they can be stopped, continued and replayed."""
 
+from collections import deque
 from collections.abc import Generator
 from dataclasses import replace
 from time import perf_counter
@@ -48,8 +49,7 @@ def watch(
 
 def replayed(data: Dataset, settings: EvolutionSettings, start: Moment, generation: int) -> Moment:
     """A later generation of the same run, whole."""
-    generations = Evolution(data, settings).generations(start)
-    wanted = next(each for each in generations if each.census.generation >= generation)
+    (wanted,) = deque(Evolution(data, settings.lasting(generation)).run(start), maxlen=1)
     return wanted.moment(start.seconds)
 
 

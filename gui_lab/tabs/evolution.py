@@ -244,7 +244,7 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
     def _show_trees(self) -> None:
         now, settings = self.timeline.current, self.run_settings
         if now and settings and not self._is_prepared:
-            self._is_prepared, self.showcase.is_greedy = True, settings.greedy
+            self._is_prepared, self.showcase.settings = True, settings
             self._work_out(
                 "tests", partial(Space, self.split.train.labelled(), settings), self._use
             )

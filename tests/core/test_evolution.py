@@ -132,14 +132,14 @@ def texts(generation, evolution):
 def test_every_operator_yields_a_valid_tree(data, settings):
     evolution = Evolution(data, settings)
     space, trees = evolution.space, last_generation(evolution).trees
-    operators = Operators(space, evolution.fitness, settings, Random(settings.seed))
+    operators = Operators(evolution.fitness, Random(settings.seed))
     tree = trees[0]
     for mate, name in zip(
         trees, ["insert", "change", "grow", "lift", "regrow", "cut"] * 2, strict=False
     ):
-        tree = with_subtree(tree, *operators.cross(tree, mate)[0][1:])
+        tree = operators.cross(tree, mate).child_of(tree, 10_000) or tree
         assert_valid(tree, space)
-        tree = with_subtree(tree, *getattr(operators, name)(tree)[1:])
+        tree = getattr(operators, name)(tree).child_of(tree, 10_000) or tree
         assert_valid(tree, space)
     for tree in trees:
         assert_valid(tree, space)
@@ -160,8 +160,8 @@ def test_cached_fitness_equals_fitness_computed_afresh(data, settings):
 
 def test_penalties_follow_the_mistakes_of_a_quick_tree():
     hopeless = table("pq" * 27, a=["same"] * 54)
-    fitness = Evolution(hopeless, EvolutionSettings(leaf_penalty=1, test_penalty=2)).fitness
-    assert (fitness.leaf_penalty, fitness.test_penalty) == pytest.approx((3, 6))
+    penalties = Evolution(hopeless, EvolutionSettings(leaf_penalty=1, test_penalty=2)).penalties
+    assert (penalties.per_leaf, penalties.per_test) == pytest.approx((3, 6))
 
 
 def tournament_chances(fitness, size):
@@ -303,7 +303,7 @@ def test_clean_up_leaves_no_redundant_split(data, settings):
     evolution = Evolution(data, settings.but(leaf_penalty=0, test_penalty=0))
     space, fitness = evolution.space, evolution.fitness
     tree = max(last_generation(evolution).trees, key=lambda tree: tree.leaves)
-    tidy = cleaned(tree, space, fitness)
+    tidy = cleaned(tree, fitness)
     assert_valid(tidy, space)
     cuts = [with_subtree(tidy, path, at.leaf) for node, at, path in space.walk(tidy) if node.splits]
     before, after, *without = fitness.of([tree, tidy, *cuts])
@@ -407,6 +407,6 @@ def test_damaged_genes_give_a_valid_tree_or_a_message(genes, root):
 
 def test_snapshots_do_not_change_as_the_run_goes_on():
     evolution = Evolution(mixed_data(7, 100), EvolutionSettings(population=10))
-    generations = evolution.generations()
+    generations = evolution.run()
     before = texts(first := next(generations), evolution)
     assert texts([*islice(generations, 20)][-1], evolution) != before == texts(first, evolution)

@@ -102,7 +102,7 @@ def test_copies_of_a_champion_are_kept_once(split):
 def test_a_child_differs_from_its_parent_only_in_the_marked_subtree(split):
     evolution = Evolution(split.train, SETTINGS.but(greedy=False))
     champions = {each.champion.generation: each.champion for each in evolution.run()}
-    lineages = [Lineage(champion, evolution.space) for champion in champions.values()]
+    lineages = [Lineage(champion, evolution.fitness) for champion in champions.values()]
     assert not lineages[0].parent and not lineages[0].story()
     assert any(each.mate for each in lineages)
 
@@ -133,4 +133,4 @@ def test_the_best_trade_offs_are_those_that_nothing_dominates(trees):
 def test_an_earlier_run_is_named_by_how_it_differs():
     best = EvolutionSettings()
     assert PastRun.of(1, best.but(selection="rank"), []).name(best) == "Run 1: selection rank"
-    assert PastRun.of(2, best.from_preset("textbook"), []).name(best) == "Run 2: textbook"
+    assert PastRun.of(2, best.from_preset("textbook"), []).name(best) == "Run 2: textbook preset"

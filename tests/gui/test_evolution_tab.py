@@ -111,7 +111,7 @@ def test_pause_step_stop_and_continue(lab, tab):
     for _ in range(3):
         lab.click(tab.playback.step)
     assert tab.timeline.current.generation == 3 and tab.result is None
-    assert "left" in tab.playback.caption.text() and "Test" not in tab.headline.text()
+    assert "of 1,000,000" in tab.playback.caption.text() and "Test" not in tab.headline.text()
     lab.click(tab.playback.stop)
     lab.wait()
     assert tab.result.model.generations == 3

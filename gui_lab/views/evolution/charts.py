@@ -1,17 +1,20 @@
 """What the tab's small charts share."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, inf
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 from gui_lab.theme import theme
 from gui_lab.views.controls import described
 from gui_lab.views.plot import Plot
 from gui_lab.views.text import escape
+
+Entry = tuple[str, str, str]  # of a key: a mark, its colour and its name
 
 
 class Chart(Plot):
@@ -22,28 +25,35 @@ class Chart(Plot):
         described(self, name, tip)
         self.setMouseEnabled(False, False)
         self.setMinimumSize(120, 70)
-        self.plotItem.layout.setContentsMargins(4, 0, 8, 3)
+        self._key: Sequence[Entry] = ()
+        self.plotItem.titleLabel.updateMin = lambda: None  # else a long key would widen the plot
+        self.getViewBox().sigResized.connect(self.follow_size)
         self.getAxis("bottom").tickSpacing = _whole_number_ticks
         self.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.getAxis("left").setStyle(maxTickLevel=1)
 
-    def show_key(self, *lines: Sequence[tuple[str, str, str]]) -> None:
-        """Each entry of a line is a mark, its colour and its name."""
-        key = "<br>".join(
-            "&nbsp;&nbsp; ".join(
-                f'<span style="color: {colour}">{mark}</span>&nbsp;{escape(name)}'
-                for mark, colour, name in line
-            )
-            for line in lines
-        )
+    def show_key(self, entries: Sequence[Entry]) -> None:
+        self._key = entries
+        self.follow_size()
+
+    def follow_size(self) -> None:
+        """The key takes as many lines as it needs."""
+        metrics, layout = QFontMetrics(QApplication.font()), self.plotItem.layout
+        room = self.width() - self.getViewBox().x()
+        lines, used = list[str](), inf
+        for mark, colour, name in self._key:
+            width = metrics.horizontalAdvance(f"{mark} {name}   ")
+            if (used := used + width) > room:
+                lines, used = [*lines, ""], width
+            lines[-1] += f'<span style="color: {colour}">{mark}</span> {escape(name)}&nbsp;&nbsp; '
         size = f"{QApplication.font().pointSizeF():.1f}pt"
-        self.setTitle(key, color=theme.colours.muted, size=size, justify="left")
-        height = self.fontMetrics().height() * len(lines) + 6
-        title = self.plotItem.titleLabel
-        title.setMaximumHeight(height)
-        title.updateMin = lambda: None  # else a long key would push the plot out of its widget
-        title.setMinimumWidth(0)
-        self.plotItem.layout.setRowFixedHeight(0, height)
+        self.plotItem.titleLabel.setText(
+            "<br>".join(lines), color=theme.colours.muted, size=size, justify="left"
+        )
+        self.plotItem.titleLabel.show()
+        self.plotItem.titleLabel.setMaximumHeight(height := metrics.height() * len(lines) + 6)
+        layout.setRowFixedHeight(0, height)
+        layout.setContentsMargins(4, 0, metrics.horizontalAdvance("00"), 3)  # for the last tick
 
 
 def pen(colour: Any, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:

@@ -15,7 +15,8 @@ FIRST_LIMITS = (5.0, 90.0)  # the most leaves, and the lowest accuracy
 ACCURACY = "Training accuracy (%)"
 ABOUT = (
     "Each dot is a tree; a larger dot is several. No tree is both as small and as accurate as one "
-    "of the best trade-offs. Click one to see it, or use the up and down arrows."
+    "of the best trade-offs. The fittest need not be among them, if tests have a penalty too. "
+    "Click a dot to see its tree, or use the up and down arrows."
 )
 
 
@@ -32,7 +33,8 @@ class CloudChart(Chart):
         self.front = pg.PlotCurveItem()
         self.dots, self.trade_offs = pg.ScatterPlotItem(pen=None), pg.ScatterPlotItem(pen=None)
         self.ring = pg.ScatterPlotItem(size=17, brush=None)
-        for item in (self.front, self.dots, self.trade_offs, self.ring):
+        self.star = pg.ScatterPlotItem(size=15, symbol="star", pen=None)
+        for item in (self.front, self.dots, self.trade_offs, self.star, self.ring):
             self.addItem(item)
         self.show_cloud(None, 1)
         self.restyle()
@@ -53,6 +55,7 @@ class CloudChart(Chart):
         self.dots.setData(*self._places[~best].T, size=sizes[~best])
         self.trade_offs.setData(*self._places[best].T, size=sizes[best] + 2)
         self.front.setData(*self._places[best].T)
+        self.star.setData(*self._places[[cloud.leader] if cloud else []].T)
         self.mark(None)
         self.show_everything()
 
@@ -79,7 +82,9 @@ class CloudChart(Chart):
         self.trade_offs.setBrush(colours.accent)
         self.front.setPen(pen(faded(colours.accent, 0.6)))
         self.ring.setPen(pen(colours.highlight, 2))
-        self.show_key([("●", colours.muted, "trees"), ("●", colours.accent, "best trade-offs")])
+        self.star.setBrush(colours.warning)
+        dots = [("●", colours.muted, "trees"), ("●", colours.accent, "best trade-offs")]
+        self.show_key([*dots, ("★", colours.warning, "fittest")])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.cloud:

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from core.arrays import Bools, Floats
 from core.evolution.history import PastRun
@@ -35,24 +35,26 @@ class Series:
     worst: Floats
     leaves: Floats
     diversity: Floats
-    record: Floats
+    record: Floats  # the fitness of the best tree so far
+    accuracy: Floats  # of that tree
     is_improvement: Bools
 
     @classmethod
-    def of(cls, moments: Sequence[Moment]) -> "Series":
+    def of(cls, moments: Sequence[Moment] = (), rows: int = 1) -> "Series":
         """Of a long run it takes every improvement, and about one other moment for each pixel."""
         stride, last = 1 << (len(moments) // MOST_POINTS).bit_length(), len(moments) - 1
         drawn = (
             m for at, m in enumerate(moments) if not at % stride or at == last or m.is_improvement
         )
-        rows = [
-            (c.generation, c.best, c.mean, c.worst, c.mean_leaves, c.diversity, m.champion.fitness)
-            for m in drawn
-            for c in (m.census,)
+        points = [
+            (c.generation, c.best, c.mean, c.worst, c.mean_leaves, c.diversity, b.fitness, b.errors)
+            for c, b in ((m.census, m.champion) for m in drawn)
         ]
-        generation, best, mean, worst, leaves, diversity, record = np.reshape(rows, (-1, 7)).T
-        is_improvement = np.diff(record, prepend=-np.inf) > 0
-        return cls(generation, best, mean, worst, leaves, diversity, record, is_improvement)
+        generation, best, mean, worst, leaves, diversity, record, errors = np.reshape(
+            points, (-1, 8)
+        ).T
+        accuracy, rises = 1 - errors / rows, np.diff(record, prepend=-np.inf) > 0
+        return cls(generation, best, mean, worst, leaves, diversity, record, accuracy, rises)
 
 
 class TimeChart(Chart):
@@ -60,7 +62,7 @@ class TimeChart(Chart):
 
     def __init__(self, name: str, tip: str, y_name: str) -> None:
         super().__init__(name, f"{tip} {SCRUB}", "Generation", y_name)
-        self.series = Series.of(())
+        self.series = Series.of()
         self.now = pg.InfiniteLine()
         self.addItem(self.now, ignoreBounds=True)
         self.now.hide()
@@ -103,12 +105,13 @@ class TimeChart(Chart):
 
 class FitnessChart(TimeChart):
     def __init__(self) -> None:
-        super().__init__(
-            "Fitness",
-            "Dashed lines are training accuracies. The wheel zooms in on the best.",
-            "Fitness",
+        about = (
+            "Fitness is less the penalties for size; the dashed lines are plain training "
+            "accuracies. The wheel zooms in on the best."
         )
-        self.worst, self.mean, self.best = self.curve(), self.curve(), self.curve()
+        super().__init__("Fitness", about, "Fitness")
+        self.accuracy, self.worst, self.mean, self.best = (self.curve() for _ in range(4))
+        self.accuracy.setSegmentedLineMode("off")  # else each segment would start a new dash
         self.improvements = pg.ScatterPlotItem(size=6, pen=None)
         self.addItem(self.improvements)
         self.references: dict[str, pg.InfiniteLine] = {}
@@ -119,7 +122,7 @@ class FitnessChart(TimeChart):
 
     def show_series(self, series: Series) -> None:
         self.series = series
-        for name in ("best", "mean", "worst"):
+        for name in ("best", "mean", "worst", "accuracy"):
             getattr(self, name).setData(series.generation, getattr(series, name))
         marked = series.is_improvement
         self.improvements.setData(series.generation[marked], series.record[marked])
@@ -158,6 +161,10 @@ class FitnessChart(TimeChart):
     def show_everything(self) -> None:
         self._zoom(False)
 
+    def follow_size(self) -> None:
+        super().follow_size()
+        self._fit_axis()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         if turn := event.angleDelta().y():
             self._zoom(turn > 0)
@@ -168,19 +175,21 @@ class FitnessChart(TimeChart):
         self.best.setPen(pen(colours.accent, 2))
         self.mean.setPen(pen(colours.good, 1.5))
         self.worst.setPen(pen(colours.muted))
+        self.accuracy.setPen(pen(colours.accent, style=Qt.PenStyle.DashLine))
         self.improvements.setBrush(colours.accent)
         for line in self.references.values():
             line.setPen(pen(colours.muted, style=Qt.PenStyle.DashLine))
             line.label.setColor(colours.muted)
-        live = [("━", colours.accent, "best"), ("━", colours.good, "mean")]
-        live += [("─", colours.muted, "worst"), ("●", colours.accent, "improvement")]
-        past = []
+            line.label.setFont(QApplication.font())
+        key = [("━", colours.accent, "best"), ("╌", colours.accent, "its accuracy")]
+        key += [("━", colours.good, "mean"), ("─", colours.muted, "worst")]
+        key += [("●", colours.accent, "gain")]
         for name, run in self._runs.items():
             hue = class_colour(PAST_COLOURS[run.number % len(PAST_COLOURS)])
             faint = mixed(hue, colours.paper, 0.35)
             self.past[name].setPen(pen(faint, 1.5))
-            past.append([("━", faint.name(), shortened(name, LONGEST_NAME))])
-        self.show_key(live, *past)
+            key.append(("━", faint.name(), shortened(name, LONGEST_NAME)))
+        self.show_key(key)
 
     def _zoom(self, is_zoomed: bool) -> None:
         self._is_zoomed = is_zoomed
@@ -194,7 +203,9 @@ class FitnessChart(TimeChart):
             return
         levels = [line.value() for line in self.references.values()]
         lowest = np.concatenate([bests, self.series.worst, levels]).min(initial=0.9)
-        self.setYRange(max(0.0, np.floor(20 * lowest) / 20), 1, padding=0.17)  # room for the labels
+        label = self.fontMetrics().height() + 3  # pixels kept above and below
+        padding = label / max(self.getViewBox().height() - 2 * label, 2 * label)
+        self.setYRange(max(0.0, np.floor(20 * lowest) / 20), 1, padding=padding)
 
 
 class VarietyChart(TimeChart):

@@ -34,7 +34,8 @@ class Dashboard(QSplitter):
         self.populated, self._drawn = None, (-1, 0)
         self.cloud.show_cloud(None, 1)
         self.cloud.show_age(None)
-        self._show_series((), None)
+        self._show_series(Series.of())
+        self._show_generation(None)
 
     def show_past(self, runs: Mapping[str, PastRun]) -> None:
         self.fitness.show_past(runs)
@@ -48,10 +49,8 @@ class Dashboard(QSplitter):
         seen = moments[: max(place, place_at(moments, self._drawn[0])) + 1]
         if (drawn := (seen[-1].generation, len(seen))) != self._drawn:
             self._drawn = drawn
-            self._show_series(seen, moment.generation)
-        else:
-            for chart in (self.fitness, self.variety):
-                chart.show_generation(moment.generation)
+            self._show_series(Series.of(seen, rows))
+        self._show_generation(moment.generation)
         self._show_span(span)
         populated = last_populated(moments, moment.generation)
         before, self.populated = self.populated, populated
@@ -59,11 +58,13 @@ class Dashboard(QSplitter):
             self.cloud.show_cloud(Cloud.of(populated.population), rows)
         self.cloud.show_age(None if populated is moment else populated.generation)
 
-    def _show_series(self, moments: Sequence[Moment], generation: int | None) -> None:
-        series = Series.of(moments)
-        for chart in (self.fitness, self.variety):
-            chart.show_series(series)
-            chart.show_generation(generation)
+    def _show_series(self, series: Series) -> None:
+        self.fitness.show_series(series)
+        self.variety.show_series(series)
+
+    def _show_generation(self, generation: int | None) -> None:
+        self.fitness.show_generation(generation)
+        self.variety.show_generation(generation)
 
     def _show_span(self, span: int) -> None:
         self._span = span

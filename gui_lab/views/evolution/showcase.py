@@ -5,7 +5,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QPushButton
 
+from core.evolution.fitness import Fitness
 from core.evolution.lineage import Lineage, Relative
+from core.evolution.settings import EvolutionSettings
 from core.evolution.snapshots import Moment
 from core.evolution.space import Space
 from core.evolution.tradeoffs import Cloud
@@ -30,7 +32,7 @@ class Showcase(QObject):
         super().__init__(trees)
         self._trees, self._inspector = trees, inspector
         self.title = ""  # of the data
-        self.is_greedy = False
+        self.settings = EvolutionSettings()
         self.space: Space | None = None
         self.lineage: Lineage | None = None
         self._moment: Moment | None = None
@@ -79,12 +81,12 @@ class Showcase(QObject):
 
     def show_pick(self, moment: Moment, cloud: Cloud, point: int | None) -> None:
         self._pick = None
-        if point is not None and self.space and (population := moment.population):
-            place = cloud.fittest[point]
-            (genome,) = population.forest.trees(self.space, [place])
-            picked = Relative.of(genome, self.space)
-            fitness, is_best = population.fitness[place], bool(cloud.is_trade_off[point])
-            account = words.pick_account(picked.facts, fitness, int(cloud.trees[point]), is_best)
+        if point is not None and (lineage := self.lineage) and moment.population:
+            (genome,) = moment.population.forest.trees(
+                lineage.fitness.space, [cloud.fittest[point]]
+            )
+            picked, alike = Relative.of(genome, lineage.fitness), int(cloud.trees[point])
+            account = words.pick_account(picked, lineage, alike, bool(cloud.is_trade_off[point]))
             self._pick = picked, f"A tree of generation {moment.generation:,}", account
         self.redraw()
 
@@ -93,7 +95,7 @@ class Showcase(QObject):
         if not (champion and self.space):
             self.lineage = None
         elif not self.lineage or self.lineage.improvement.generation != champion.generation:
-            self.lineage = Lineage(champion, self.space)
+            self.lineage = Lineage(champion, Fitness(self.space, self.settings, champion.penalties))
         if (shown := (self.lineage, self._result, self._pick)) != self._shown:
             self._shown = shown
             self._show_main()
@@ -117,28 +119,23 @@ class Showcase(QObject):
             steps = lineage.improvement.steps
             self.parent_tree.setEnabled(bool(steps))
             self.mate.setEnabled(any(step.mate is not None for step in steps))
-            origin = words.origin_account(lineage, self.is_greedy)
-            html = (
-                self._result_account()
-                + origin
-                + words.census_account(moment.census, self.is_greedy)
-            )
-            self._inspector.explain(
-                f"Best tree, from generation {moment.champion.generation:,}", html
-            )
+            census = words.census_account(moment.census, self.settings.greedy)
+            html = self._result_account() + words.origin_account(lineage) + census
+            title = f"Best tree, from generation {moment.champion.generation:,}"
+            self._inspector.explain(title, html)
         else:
             self._inspector.clear()
 
     def _show_main(self) -> None:
         best = self.lineage.child if self.lineage else None
         if self._pick:
-            self._show(self._pick[0], self._pick[1].lower())
+            self._show(self._pick[0], "picked tree")
         elif result := self._result:
             marked = best.marked if best and not self._result_differs() else ()
             self._trees.offer_pin(result)
             self._trees.show_tree(result.tree, marked, keep_view=True)
         elif best and self.lineage:
-            self._show(best, f"best tree of generation {self.lineage.improvement.generation:,}")
+            self._show(best, f"generation {self.lineage.improvement.generation:,}")
 
     def _show(self, relative: Relative, name: str) -> None:
         self._trees.offer_pin(Pinned(f"{self.title}: {name}", relative.facts, relative.tree))
@@ -164,7 +161,7 @@ class Showcase(QObject):
     def _result_account(self) -> str:
         if not self._result:
             return ""
-        scores = f"<b>{escape(self._result.facts)}</b>"
+        scores = escape(self._result.facts)
         other = "The picture shows the result. The best tree of the run was another:"
         return paragraphs(scores, other * self._result_differs())
 

@@ -1,11 +1,12 @@
 """What the Evolution tab says about a moment of the run."""
 
+from core.evolution.fitness import Fitness
 from core.evolution.learner import GREEDY_HELP
-from core.evolution.lineage import Lineage
+from core.evolution.lineage import Lineage, Relative
 from core.evolution.loop import ending
 from core.evolution.settings import EvolutionSettings
 from core.evolution.snapshots import Census, Moment
-from core.words import counted, duration, percent
+from core.words import counted, percent
 from gui_lab.views.text import escape
 from gui_lab.views.tree.accounts import muted, paragraphs
 
@@ -16,29 +17,57 @@ HINT = (
 
 
 def caption(now: Moment, newest: Moment, settings: EvolutionSettings, is_running: bool) -> str:
-    """Where the run is, how fast it goes, and how long is left or why it ended."""
+    """Where the run is, how fast it goes, and why it ended."""
     total = settings.generations if is_running else newest.generation
     parts = [f"Generation {now.generation:,} of {total:,}"]
     if newest.generation and newest.seconds > 0:
         pace = newest.generation / newest.seconds
         parts.append(f"{pace:,.{0 if pace >= 10 else 1}f} a second")
-        if is_running:
-            parts.append(f"about {duration(_seconds_left(newest, settings, pace))} left")
     if now is newest and not is_running:
         parts.append(_why_ended(newest, settings))
     return " · ".join(filter(None, parts))
 
 
-def origin_account(lineage: Lineage, is_greedy: bool) -> str:
-    champion = lineage.improvement
-    facts = f"Fitness <b>{champion.fitness:.4f}</b>: {lineage.child.facts}."
-    if not lineage.parent:
-        made = "top-down, by gain" if is_greedy else "at random"
-        return paragraphs(facts, f"It is one of the first trees, which were grown {made}.")
-    steps = [f"<b>{escape(name)}.</b> {escape(change)}" for name, change in lineage.story()]
-    relatives = {"Parent": lineage.parent, "Second parent": lineage.mate}
-    parents = [f"{muted(name + ':')} {each.facts}." for name, each in relatives.items() if each]
-    return paragraphs(facts, *steps, "<br>".join(parents))
+def origin_account(lineage: Lineage) -> str:
+    trees = {"This tree": lineage.child}
+    if lineage.parent:
+        trees["Parent"] = lineage.parent
+        story = [f"<b>{escape(name)}.</b> {escape(change)}" for name, change in lineage.story()]
+    else:
+        made = "top-down, by gain" if lineage.fitness.settings.greedy else "at random"
+        story = [f"It is one of the first trees, which were grown {made}."]
+    return paragraphs(*story) + fitness_account(trees, lineage.fitness)
+
+
+def fitness_account(trees: dict[str, Relative], fitness: Fitness) -> str:
+    """The sum behind each tree's fitness, side by side."""
+    rows = len(fitness.space.data)
+    per_leaf, per_test = fitness.penalties.per_leaf / rows, fitness.penalties.per_test / rows
+    places = 4 if rows < 1_000 else 6  # enough for one leaf to show
+    measure = fitness.settings.fitness.replace("-", " ").capitalize()
+    columns = [["", measure, "Leaves", "Different tests", "<b>Fitness</b>"]]
+    for name, each in trees.items():
+        leaves = each.tree.leaves
+        columns.append([
+            muted(name),
+            f"{each.measure:.{places}f}",
+            f"{muted(f'{leaves:,}:')}&nbsp;−{per_leaf * (leaves - 1):.{places}f}",
+            f"{muted(f'{each.tests:,}:')}&nbsp;−{per_test * each.tests:.{places}f}",
+            f"<b>{each.fitness:.{places}f}</b>",
+        ])  # fmt: skip
+    lines = (
+        f"<tr><td>{name}</td>"
+        + "".join(f'<td align="right">{cell}</td>' for cell in cells)
+        + "</tr>"
+        for name, *cells in zip(*columns, strict=True)
+    )
+    prices = (
+        f"Each leaf after the first costs {per_leaf:.{places}f}, and each test "
+        f"{per_test:.{places}f}, however often it is asked."
+    )
+    return f'<table width="100%" cellspacing="0">{"".join(lines)}</table>' + paragraphs(
+        muted(prices)
+    )
 
 
 def census_account(census: Census, is_greedy: bool) -> str:
@@ -52,19 +81,12 @@ def census_account(census: Census, is_greedy: bool) -> str:
     )
 
 
-def pick_account(facts: str, fitness: float, trees: int, is_trade_off: bool) -> str:
-    others = f"It is the fittest of {trees:,} trees with that size and accuracy."
+def pick_account(picked: Relative, lineage: Lineage, alike: int, is_trade_off: bool) -> str:
+    others = f"It is the fittest of {alike:,} trees with that size and accuracy."
     best = "It is a best trade-off: no other is both as small and as accurate."
-    return paragraphs(
-        f"Fitness <b>{fitness:.4f}</b>: {facts}.", others * (trees > 1), best * is_trade_off
-    )
-
-
-def _seconds_left(newest: Moment, settings: EvolutionSettings, pace: float) -> float:
-    left = (settings.generations - newest.generation) / pace
-    return max(
-        0.0, left if settings.seconds is None else min(left, settings.seconds - newest.seconds)
-    )
+    trees = {"This tree": picked, "Best tree": lineage.child}
+    remarks = paragraphs(others * (alike > 1), best * is_trade_off)
+    return remarks + fitness_account(trees, lineage.fitness)
 
 
 def _why_ended(last: Moment, settings: EvolutionSettings) -> str:
