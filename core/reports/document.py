@@ -15,7 +15,7 @@ from core.reports import tables
 from core.reports.charts import Chart, charts, overview_chart
 from core.reports.drawing.layout import PAGE_WIDTH, on_page
 from core.reports.drawing.shapes import Drawing
-from core.reports.drawing.tree import TREE_KEY, tree_drawing
+from core.reports.drawing.tree import CUT_KEY, TREE_KEY, tree_drawing
 from core.sources import Source
 from core.words import counted, listed
 
@@ -161,8 +161,9 @@ def _trees(outcome: Outcome, source: int) -> Iterator[Figure]:
     for run in runs:
         assert run.tree
         size = counted(run.tree.leaves, "leaf", "leaves")
-        caption = f"The model of {outcome.name(run.place)}: {size}. {TREE_KEY}"
-        yield Figure(caption, tree_drawing(run.tree, PAGE_WIDTH))
+        drawing = tree_drawing(run.tree, PAGE_WIDTH)
+        key = TREE_KEY + CUT_KEY * any(line.is_dashed for line in drawing.lines)
+        yield Figure(f"The model of {outcome.name(run.place)}: {size}. {key}", drawing)
 
 
 def _models(outcome: Outcome, source: int, long: bool) -> Iterator[Block]:
@@ -192,11 +193,11 @@ def _listings(outcomes: Sequence[Outcome]) -> Iterator[Block]:
 
 def _settings(outcomes: Sequence[Outcome]) -> Iterator[Block]:
     yield "Every setting of each learner, before a sweep changes one."
-    experiments = [outcome.experiment for outcome in outcomes]
-    named = (
-        pair for of in experiments for pair in zip(of.learner_names, of.learner_texts, strict=True)
-    )
-    for name, text in dict.fromkeys(named):
+    texts: dict[str, str] = {}
+    for experiment in (outcome.experiment for outcome in outcomes):
+        for name, text in zip(experiment.learner_names, experiment.learner_texts, strict=True):
+            texts.setdefault(name, text)
+    for name, text in texts.items():
         settings = parse_learner(text)[1]
         values = [
             f"{option.flag[2:]}={option.text(getattr(settings, option.name))}"

@@ -90,8 +90,9 @@ def _wrapping_width(table: Table) -> float | None:
 
 
 def _is_long(table: Table) -> bool:
-    """Whether it must break over lines or pages. Any other table shrinks to fit, if need be."""
-    return len(table.rows) > ROWS_ON_A_PAGE or _wrapping_width(table) is not None
+    """Whether it may break over pages. Any other table stays whole, and shrinks if need be."""
+    lines_per_row = 3 if _wrapping_width(table) else 1
+    return len(table.rows) * lines_per_row > ROWS_ON_A_PAGE
 
 
 def _first_column(table: Table) -> Markup:

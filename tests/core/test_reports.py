@@ -123,6 +123,10 @@ def test_the_trees_and_ga_studies_hold_what_they_promise():
     assert sweeps[0].axes == (Axis("population", ("10", "100", "1000")),)
 
 
+def test_a_learners_settings_are_listed_once():
+    assert dict(report_files(ready_made("ga")))["summary.txt"].count("textbook GA (evolve") == 1
+
+
 def test_the_trees_study_keeps_a_test_file_though_another_data_set_has_none():
     (outcome,) = ready_made("trees", [IRIS, replace(IRIS, test=None)]).outcomes
     assert [outcome.experiment.method(source).split(";")[0] for source in (0, 1)] == [

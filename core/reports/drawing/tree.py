@@ -15,10 +15,8 @@ WIDEST = 900  # a page shrinks it to fit, and any wider would be too small to re
 DEEPEST = 10
 LEVEL, BOX, BAR = 72, 36, 4  # heights
 MOST_LETTERS = 18
-TREE_KEY = (
-    "A leaf gives its class, and how many of its training rows have it. A bar shows the classes of "
-    "a node's rows. A dashed box stands for a subtree that is left out."
-)
+TREE_KEY = "Bars show the classes of the training rows, and a leaf how many have its own."
+CUT_KEY = " A dashed box stands for a subtree that is left out."
 
 
 class Box(NamedTuple):
