@@ -126,9 +126,8 @@ def _category_bars(codes: Ints, values: tuple[str, ...]) -> tuple[list[str], Int
     common = np.argsort(-counts, kind="stable")[: MOST_BARS - 1]
     bars = np.full(len(values), len(common))
     bars[common] = np.arange(len(common))
-    return [*(values[code] for code in common), f"{len(values) - len(common):,} others"], bars[
-        codes
-    ]
+    names = [values[code] for code in common]
+    return [*names, f"{len(values) - len(common):,} others"], bars[codes]
 
 
 def _number_bars(cells: Floats) -> tuple[list[str], Floats, Ints]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -10,10 +10,13 @@ import numpy as np
 
 from core.arrays import Bools
 from core.dataset import Dataset
+from core.errors import require
 from core.evaluation.splits import Holdout, Split
 from core.readers.files import read, read_like
+from core.readers.formats import is_workbook
 from core.readers.images import holds_images
 from core.readers.reading import Reading, ReadOptions
+from core.readers.text import load
 from core.samples import SAMPLE_PREFIX, Sample, sample_named
 
 _TEST_WORD = r"(?i)(?<![a-z])test(?:ing)?"
@@ -52,6 +55,10 @@ class Source:
     def notices(self) -> tuple[str, ...]:
         return (*self.train.notices, *(self.test.notices if self.test else ()))
 
+    def without_test_rows(self) -> "Source":
+        layout = replace(self.train.layout, options=replace(self.train.options, test_sheet=None))
+        return Source(self.name, replace(self.train, layout=layout))
+
 
 def open_source(
     train: str | Sequence[str],
@@ -66,6 +73,9 @@ def open_source(
     if found := _sample_in(train_paths[0]):
         name, sample = found.name, None if test_paths or train_paths[1:] else found.name
         test_paths = test_paths or [str(found.test)]
+    if options and options.test_sheet and not test_paths:
+        require(is_workbook(load(train_paths[0])), f"{name} is no workbook, so it has no sheets.")
+        test_paths = train_paths
     training = read(training_files(train_paths), options)
     test_paths = [str(each.test) if (each := _sample_in(path)) else path for path in test_paths]
     testing = read_like(test_paths, training) if test_paths else None

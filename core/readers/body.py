@@ -95,17 +95,11 @@ class Body:
         width = self.frame.width
         if self._fits(row):
             return (row + [""] * (width - len(row)))[:width]
-        is_short = len(row) < width
-        cure = (
-            "Fill the gap with ?"
-            if is_short
-            else "Put quotes round a cell that holds the separator"
-        )
-        raise LabError(
-            f"{self.grid.line_word} {line:,} has {counted(len(row), 'cell')}, the others "
-            f"{width:,}. {cure}, or remove the {self.grid.line_word}"
-            + ("; if it is the last, the file may be cut off." if is_short else ".")
-        )
+        word = self.grid.line_word
+        fault = f"{word} {line:,} has {counted(len(row), 'cell')}, the others {width:,}."
+        if len(row) > width:
+            raise LabError(f"{fault} Put quotes round a cell that holds the separator.")
+        raise LabError(f"{fault} Fill each gap with ?, or check whether the file is cut off.")
 
     def tell(self, notes: Notes) -> None:
         word = self.grid.line_word

@@ -74,11 +74,8 @@ def collect(
     for batch in grid.batches(frame.start, max(BATCH_CELLS // frame.width, 8)):
         report(batch.share_done * 0.8, "Reading rows")
         collector.add(batch)
-    require(
-        collector.rows,
-        "it has no rows of data, so it holds no table."
-        + " If its one line is data, use --no-header." * bool(frame.header),
-    )
+    advice = " If its one line is data, say so (--no-header)." if frame.header else ""
+    require(collector.rows, "it has no rows of data, so it holds no table." + advice)
     if mark is None:
         mark = mark_shown(map(cleaned, collector.vocabulary))
         if mark == COMMA and collector.bulk:  # the first rows held only whole numbers
@@ -132,10 +129,15 @@ class _Collector:
             for text in texts
         )
 
+    @property
+    def _is_review_due(self) -> bool:
+        """A growing vocabulary shows that a sorted or sparse column has begun to vary."""
+        return len(self.vocabulary) > self.next_review
+
     def add(self, batch: Batch) -> None:
         if not self._add_plain(batch):
             lines, rows = self.body.rows_of(batch)
-            if len(self.vocabulary) > self.next_review:  # a sorted or sparse column has woken up
+            if self._is_review_due:
                 self.next_review = 2 * len(self.vocabulary)
                 self.choose_bulk(rows[:200])
             self._add_rows(lines, rows)
@@ -144,10 +146,9 @@ class _Collector:
     def _add_plain(self, batch: Batch) -> bool:
         """Let numpy split and parse the lines, twice as quickly, if nothing in them is odd."""
         lines = batch.plain_lines
-        is_due = len(self.vocabulary) > self.next_review
-        cells = (
-            self._loaded(lines) if self.bulk and self.body.are_plain(lines) and not is_due else None
-        )
+        if self._is_review_due or not (self.bulk and self.body.are_plain(lines)):
+            return False
+        cells = self._loaded(lines)
         if cells is None or cells.shape != (self.width, len(lines)):
             return False
         numbers = cells[self.bulk]
@@ -163,10 +164,8 @@ class _Collector:
         """(columns, rows): numbers in the bulk columns, and codes in the others."""
         separator, code_of, joined = self.separator, self.vocabulary.__getitem__, "\0".join(lines)
         if self.mark == COMMA:
-            lines, separator = (
-                joined.translate(_SWAP_MARKS).split("\0"),
-                separator.translate(_SWAP_MARKS),
-            )
+            lines = joined.translate(_SWAP_MARKS).split("\0")
+            separator = separator.translate(_SWAP_MARKS)
             code_of = cache(lambda text: self.vocabulary[text.translate(_SWAP_MARKS)])
         load = partial(
             np.loadtxt,

@@ -120,9 +120,14 @@ class Table:
             names.append(name if copies[name] == 1 else f"{name} ({copies[name]})")
         return tuple(names)
 
-    def is_padding(self, place: int) -> bool:
-        """Whether a column has neither a name nor a cell, as after a trailing separator."""
-        return not self.declared[place].name and self.columns[place].is_blank
+    @cached_property
+    def places(self) -> list[int]:
+        """The columns that have a name or a cell. A trailing separator makes one with neither."""
+        pairs = enumerate(zip(self.declared, self.columns, strict=True))
+        return [
+            place for place, (declared, column) in pairs if declared.name or not column.is_blank
+        ]
 
-    def place(self, row: int) -> str:
+    def line_of(self, row: int) -> str:
+        """For a message: "line 19"."""
         return f"{self.line_word} {self.lines[row]:,}"

@@ -40,7 +40,7 @@ class Input(NamedTuple):
         return self.numbers.column
 
 
-def spelled_out(inputs: Sequence[Input], table: Table) -> list[Input]:
+def with_sequences_split(inputs: Sequence[Input], table: Table) -> list[Input]:
     """The inputs, with each sequence replaced by a column for each of its letters."""
     sequences = [each for each in inputs if each.use.kind == "sequence"]
     limits.require_table_fits(len(table.lines), sum(each.use.length or 1 for each in inputs))
@@ -66,12 +66,16 @@ def _letters(sequences: Input, table: Table) -> Iterator[Column]:
     if any(is_wrong):
         row = column.first_row_of(is_wrong)
         raise LabError(
-            f"{table.place(row)} has {counted(len(column.text_at(row)), 'letter')} in "
+            f"{table.line_of(row)} has {counted(len(column.text_at(row)), 'letter')} in "
             f"{sequences.use.name}, the others {length:,}. Mend or remove that {table.line_word}."
         )
     points = np.array(column.texts).view(np.uint32).reshape(len(column.texts), length)
     points = points.astype(np.min_scalar_type(points.max(initial=0)))
     return (Column.of_keys(letters[column.codes], chr) for letters in points.T)
+
+
+def _blank_feature(each: Input) -> Feature:
+    return Feature(each.use.name, None if each.use.kind == "numeric" else ())
 
 
 class Encoder:
@@ -83,26 +87,30 @@ class Encoder:
         self.unseen: Counter[str] = Counter()
 
     def dataset(self, table: Table, inputs: Sequence[Input]) -> Dataset:
-        columns = spelled_out([each for each in inputs if each.use.role == "feature"], table)
-        known = self.training.features if self.training else [None] * len(columns)
-        require(len(known) == len(columns), "the saved layout does not fit the saved columns.")
-        cells, features = np.empty((len(table.lines), len(columns))), []
-        for place, (each, feature) in enumerate(zip(columns, known, strict=True)):
-            report(0.9 + 0.1 * place / len(columns), "Coding values")
-            name = feature.name if feature else each.use.name
-            if feature.is_numeric if feature else each.use.kind == "numeric":
-                cells[:, place] = self._numbers(each, table)
-                features.append(Feature(name))
-            else:
-                seen = feature.values or () if feature else ()
-                vocabulary, cells[:, place] = self._categories(each, seen, table)
-                features.append(Feature(name, vocabulary))
-        self._tell_doubts([each for each in columns if each.use.kind == "numeric"], table)
+        features, cells = self._features(table, [e for e in inputs if e.use.role == "feature"])
         target = next((each for each in inputs if each.use.role == "class"), None)
-        column = self._spelled(target, self._known_classes, table) if target else None
+        column = self._as_values(target, self._known_classes, table) if target else None
         classes, labels = self.classes(column, len(cells), target.allowed if target else ())
-        name_of_target = self.training.target if self.training else target and target.use.name
-        return Dataset.of(Schema(tuple(features), name_of_target or None, classes), cells, labels)
+        name = target.use.name if target else None
+        schema = Schema(features, self.training.target if self.training else name, classes)
+        return Dataset.of(schema, cells, labels)
+
+    def _features(
+        self, table: Table, inputs: Sequence[Input]
+    ) -> tuple[tuple[Feature, ...], Floats]:
+        inputs = with_sequences_split(inputs, table)
+        known = self.training.features if self.training else list(map(_blank_feature, inputs))
+        require(len(known) == len(inputs), "the saved layout does not fit the saved columns.")
+        cells, features = np.empty((len(table.lines), len(inputs))), list(known)
+        for place, (each, feature) in enumerate(zip(inputs, known, strict=True)):
+            report(0.9 + 0.1 * place / len(inputs), "Coding values")
+            if feature.values is None:
+                cells[:, place] = self._numbers(each, table)
+            else:
+                vocabulary, cells[:, place] = self._categories(each, feature.values, table)
+                features[place] = Feature(feature.name, vocabulary)
+        self._tell_doubts([each for each in inputs if each.use.kind == "numeric"], table)
+        return tuple(features), cells
 
     @property
     def _known_classes(self) -> tuple[str, ...]:
@@ -114,7 +122,7 @@ class Encoder:
             row = each.column.first_row_of(numbers.is_stray)
             text, strays = each.column.text_at(row), int(each.column.counts[numbers.is_stray].sum())
             if not each.use.is_lenient:
-                raise self._stray_text(table.place(row), name, text, strays)
+                raise self._stray_text(table.line_of(row), name, text, strays)
             self.notes.notices.append(
                 f"{name} has {counted(strays, 'cell')} of text, such as {quoted(text)}, "
                 "read as missing."
@@ -154,7 +162,7 @@ class Encoder:
                 )
                 return
 
-    def _spelled(self, each: Input, known: Sequence[str], table: Table) -> Column:
+    def _as_values(self, each: Input, known: Sequence[str], table: Table) -> Column:
         column = each.column.as_text().mapped(values.without_exponent)
         if words := dict(each.use.words):
             column = column.mapped(lambda text: words.get(text.casefold(), text))
@@ -163,8 +171,8 @@ class Encoder:
         if each.allowed and any(is_wrong := [text not in allowed for text in column.texts]):
             row = column.first_row_of(is_wrong)
             raise LabError(
-                f"{table.place(row)} has {quoted(column.text_at(row))} in {each.use.name}, but the "
-                f"file declares only {listed(each.allowed)}. Mend the value, or declare it."
+                f"{table.line_of(row)} has {quoted(column.text_at(row))} in {each.use.name}, but "
+                f"the file declares only {listed(each.allowed)}. Mend it, or declare it."
             )
         return column
 
@@ -176,7 +184,7 @@ class Encoder:
     def _categories(
         self, each: Input, known: Sequence[str], table: Table
     ) -> tuple[tuple[str, ...], Ints]:
-        column = self._spelled(each, known, table)
+        column = self._as_values(each, known, table)
         new = values.in_order({*column.texts} - {*known}, each.allowed)
         if self.training and new:
             counts = dict(zip(column.texts, column.counts.tolist(), strict=True))

@@ -8,9 +8,9 @@ from core.dataset import Dataset, Schema
 from core.errors import require
 from core.readers.columns import Table
 from core.readers.encode import Encoder, Input
-from core.readers.formats import opened, require_real_table, table_of
+from core.readers.formats import open_file, require_real_table, table_of
 from core.readers.images import gather, holds_images, image_set
-from core.readers.known import described
+from core.readers.known import with_known_description
 from core.readers.matching import Matcher, hints_from
 from core.readers.notes import Notes, naming
 from core.readers.reading import Layout, Reading, ReadOptions
@@ -24,23 +24,22 @@ def read(paths: Sequence[str], options: ReadOptions | None = None) -> Reading:
     if holds_images(paths):
         images = gather(paths, options, notes)
         with naming(paths[0]):
-            return _reading(
-                image_set(images, options, notes), paths, Layout(options=options), notes
-            )
+            dataset = image_set(images, options, notes)
+        return _reading(dataset, paths, Layout(options=options), notes)
     data = load(paths[0])
     with naming(paths[0]):
-        table = table_of(opened(data, options, notes), options, notes)
-        del data
-        return encoded(roles_of(table, options, notes), paths)
+        table = table_of(open_file(data, options, notes), options, notes)
+        del data  # so that the file's bytes and the finished matrix are never held together
+        return reading_of(roles_of(table, options, notes), paths)
 
 
 def roles_of(table: Table, options: ReadOptions, notes: Notes) -> Roles:
     if not (options.separator or options.target):
         require_real_table(table)
-    return Roles(table if options.plain else described(table, notes), options, notes)
+    return Roles(table if options.plain else with_known_description(table, notes), options, notes)
 
 
-def encoded(roles: Roles, paths: Sequence[str]) -> Reading:
+def reading_of(roles: Roles, paths: Sequence[str]) -> Reading:
     table, notes = roles.table, roles.notes
     inputs = [
         Input(use, roles.numbers[place], table.declared[place].values)
@@ -48,9 +47,8 @@ def encoded(roles: Roles, paths: Sequence[str]) -> Reading:
     ]
     dataset = Encoder(roles.options, notes).dataset(table, inputs)
     layout = Layout(tuple(roles.uses.values()), table.has_header, roles.options)
-    return replace(
-        _reading(dataset, paths, layout, notes), target_candidates=roles.target_candidates
-    )
+    reading = _reading(dataset, paths, layout, notes)
+    return replace(reading, target_candidates=roles.target_candidates)
 
 
 def read_like(paths: Sequence[str], training: Reading) -> Reading:
@@ -68,9 +66,8 @@ def read_as(paths: Sequence[str], schema: Schema, layout: Layout) -> Reading:
     else:
         data = load(paths[0])
         with naming(paths[0]):
-            table = table_of(
-                opened(data, options, notes), options, notes, hints_from(schema, layout)
-            )
+            file = open_file(data, options, notes)
+            table = table_of(file, options, notes, hints_from(schema, layout))
             require(not schema.image_shape, "it is a table, but the training rows are images.")
             inputs = Matcher(table, schema, layout, notes).inputs()
             dataset = Encoder(options, notes, schema).dataset(table, inputs)
@@ -84,5 +81,4 @@ def options_for_test_file(training: ReadOptions) -> ReadOptions:
 
 
 def _reading(dataset: Dataset, paths: Sequence[str], layout: Layout, notes: Notes) -> Reading:
-    guesses, notices = tuple(notes.guesses), tuple(notes.notices)
-    return Reading(dataset, tuple(paths), layout.options, guesses, notices, layout=layout)
+    return Reading(dataset, tuple(paths), tuple(notes.guesses), tuple(notes.notices), layout=layout)

@@ -30,7 +30,7 @@ _OTHER_FORMATS = {
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenFile:
     """A file whose format is known, with none but its first rows read."""
 
     grid: Grid
@@ -42,30 +42,32 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(_WORKBOOK_STARTS)
 
 
-def opened(data: bytes, options: ReadOptions, notes: Notes) -> Opened:
+def open_file(data: bytes, options: ReadOptions, notes: Notes) -> OpenFile:
     require(data, "it is empty. Save it again, or choose another file.")
     if is_workbook(data):
         from core.readers.workbook import workbook_grid
 
-        return Opened(workbook_grid(data, options.sheet, notes))
+        return OpenFile(workbook_grid(data, options.sheet, notes))
     for starts, what in _OTHER_FORMATS.items():
         if data.startswith(starts):
             raise LabError(f"it is {what}.")
     text = Text.of(data, options.encoding, notes)
     if is_arff(text):
         grid, frame = arff_grid(text, notes)
-        return Opened(grid, text, frame)
-    return Opened(delimited_grid(text, options, notes), text)
+        return OpenFile(grid, text, frame)
+    return OpenFile(delimited_grid(text, options, notes), text)
 
 
-def frame_of(file: Opened, options: ReadOptions, notes: Notes, hints: Hints) -> Frame:
+def frame_of(file: OpenFile, options: ReadOptions, notes: Notes, hints: Hints) -> Frame:
     grid, frame = file.grid, file.frame
     if frame is None and options.header is None:
         frame = orange_frame(grid, notes) or course_frame(grid, notes)
     return frame or find_frame(grid, options.header, options.skip, hints, notes)
 
 
-def table_of(file: Opened, options: ReadOptions, notes: Notes, hints: Hints | None = None) -> Table:
+def table_of(
+    file: OpenFile, options: ReadOptions, notes: Notes, hints: Hints | None = None
+) -> Table:
     require(options.decimal in (None, *DECIMAL_MARKS), "the decimal mark must be point or comma.")
     mark = DECIMAL_MARKS[options.decimal] if options.decimal else POINT if file.frame else None
     frame = frame_of(file, options, notes, hints or Hints())
@@ -85,8 +87,8 @@ def _require_whole_last_cell(table: Table) -> None:
         is_word = len(text) > 2 and not text[len(last) :].isdecimal() and not is_number(text)
         if count > 1 and is_word and text.startswith(last) and text.rstrip(".") != last:
             raise LabError(
-                f"it seems to be cut off: {table.place(-1)} ends with {quoted(last)}, where other "
-                f"rows have {quoted(text)}. If it is whole, end it with a line break."
+                f"it seems to be cut off: {table.line_of(-1)} ends with {quoted(last)}, where "
+                f"other rows have {quoted(text)}. If it is whole, end it with a line break."
             )
 
 

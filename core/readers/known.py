@@ -15,14 +15,13 @@ from core.readers.spelling import POINT
 Description = dict[str, Any]
 
 
-def described(table: Table, notes: Notes) -> Table:
+def with_known_description(table: Table, notes: Notes) -> Table:
     """The table with the names, roles and words of the description that fits it, if one does."""
     if any(each.kind or each.role for each in table.declared):
         return table
-    places = [place for place in range(len(table.columns)) if not table.is_padding(place)]
     for description in _descriptions():
-        pairs = list(zip(places, description["columns"], strict=False))
-        is_as_wide = len(places) == len(description["columns"])
+        pairs = list(zip(table.places, description["columns"], strict=False))
+        is_as_wide = len(table.places) == len(description["columns"])
         if is_as_wide and all(_fits(table.columns[place], about) for place, about in pairs):
             declared = list(table.declared)
             for place, about in pairs:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from core.dataset import Schema
 from core.errors import LabError, require
 from core.readers.columns import Table
-from core.readers.encode import Input, spelled_out
+from core.readers.encode import Input, with_sequences_split
 from core.readers.header import Hints
 from core.readers.kinds import Numbers, filled_texts
-from core.readers.known import described
+from core.readers.known import with_known_description
 from core.readers.notes import Notes
 from core.readers.reading import ColumnUse, Layout, ReadOptions
 from core.readers.roles import Roles
@@ -31,17 +31,13 @@ class Matcher:
     def __init__(self, table: Table, schema: Schema, layout: Layout, notes: Notes) -> None:
         self.table, self.schema, self.layout, self.notes = table, schema, layout, notes
         self.uses = layout.columns_for(schema)
-        self.places = [place for place in range(len(table.columns)) if not table.is_padding(place)]
         self.known = {feature.name: feature.values for feature in schema.features}
         self.known[schema.target or ""] = schema.classes
 
     def inputs(self) -> list[Input]:
         """The test file's columns, in the order of the training file's."""
-        if (
-            not self.table.has_header
-            and self.layout.has_header
-            and (found := self._as_known_file())
-        ):
+        lacks_names = self.layout.has_header and not self.table.has_header
+        if lacks_names and (found := self._as_known_file()):
             return found
         is_named = self.table.has_header and (self.layout.has_header or not self._missing())
         match = self._by_name() if is_named else self._by_position()
@@ -54,7 +50,7 @@ class Matcher:
         return Numbers(self.table.columns[place], mark, bool(self.layout.options.decimal))
 
     def _named(self) -> Match:
-        names = {place: self.table.names[place] for place in self.places}
+        names = {place: self.table.names[place] for place in self.table.places}
         exact = {name: place for place, name in names.items()}
         wanted = {use.name for use in self.uses}
         loose = {name_key(name): place for place, name in names.items() if name not in wanted}
@@ -70,7 +66,7 @@ class Matcher:
 
     def _by_name(self) -> Match:
         match = self._named()
-        spare = sorted({*self.places} - {place for _, place in match})
+        spare = sorted({*self.table.places} - {place for _, place in match})
         if missing := self._missing():
             unknown = [self.table.names[place] for place in spare]
             raise LabError(
@@ -89,7 +85,9 @@ class Matcher:
     def _renamed_class(self, match: Match, spare: Sequence[int]) -> Match:
         """A spare column that holds the training classes is the class under another name."""
         lacking = [use for use in self.uses if use.role == "class" and use not in dict(match)]
-        found = [(use, place) for use in lacking for place in spare if self._fit(use, place) == 1]
+        found = [
+            (use, place) for use in lacking for place in spare if self._likeness(use, place) == 1
+        ]
         if len(found) != 1:
             return []
         self.notes.notices.append(f"{self.table.names[found[0][1]]} is taken for the class.")
@@ -99,13 +97,15 @@ class Matcher:
         matches = list(self._possible_matches())
         require(
             matches,
-            f"it has {counted(len(self.places), 'column')}, but the training file has "
+            f"it has {counted(len(self.table.places), 'column')}, but the training file has "
             f"{len(self.uses):,}. With no names to go by, both need the same columns in the same "
             "order; only the class may be left off.",
         )
-        match = max(matches, key=self._mean_fit) if len(matches) > 1 else matches[0]
+        match = max(matches, key=self._mean_likeness) if len(matches) > 1 else matches[0]
         misfits = [
-            use.name for use, place in match if use.role == "feature" and not self._fit(use, place)
+            use.name
+            for use, place in match
+            if use.role == "feature" and not self._likeness(use, place)
         ]
         features = sum(use.role == "feature" for use in self.uses)
         require(
@@ -122,16 +122,16 @@ class Matcher:
         seen = []
         for absent in ((), ("class",), ("ignored",), ("class", "ignored")):
             uses = [use for use in self.uses if use.role not in absent]
-            for places in (self.places, everywhere):
+            for places in (self.table.places, everywhere):
                 if len(places) == len(uses) and (uses, places) not in seen:
                     seen.append((uses, places))
                     yield list(zip(uses, places, strict=True))
 
-    def _mean_fit(self, match: Match) -> float:
-        fits = [self._fit(use, place) for use, place in match if use.role != "ignored"]
+    def _mean_likeness(self, match: Match) -> float:
+        fits = [self._likeness(use, place) for use, place in match if use.role != "ignored"]
         return sum(fits) / max(len(fits), 1)
 
-    def _fit(self, use: ColumnUse, place: int) -> float:
+    def _likeness(self, use: ColumnUse, place: int) -> float:
         """The share of the column's distinct cells that the training column could have held."""
         column = self.table.columns[place]
         if use.kind == "numeric":
@@ -148,12 +148,14 @@ class Matcher:
     def _as_known_file(self) -> list[Input]:
         """A well-known file has names, though no header, and they may be the training file's."""
         notes = Notes()
-        table = self.table if self.layout.options.plain else described(self.table, notes)
+        table = (
+            self.table if self.layout.options.plain else with_known_description(self.table, notes)
+        )
         if table is self.table:
             return []
         roles = Roles(table, ReadOptions(), Notes())
         inputs = [Input(use, roles.numbers[place]) for place, use in roles.uses.items()]
-        by_name = {each.use.name: each for each in spelled_out(inputs, table)}
+        by_name = {each.use.name: each for each in with_sequences_split(inputs, table)}
         wanted = [use for use in self.uses if use.role != "ignored"]
         if not all(
             use.name in by_name and use.kind == by_name[use.name].use.kind for use in wanted

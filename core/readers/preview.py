@@ -9,8 +9,8 @@ from core.describe import size_facts
 from core.errors import LabError
 from core.evaluation.splits import Holdout
 from core.readers.encode import StrayText
-from core.readers.files import encoded, read, read_like, roles_of
-from core.readers.formats import is_workbook, opened, table_of
+from core.readers.files import read, read_like, reading_of, roles_of
+from core.readers.formats import is_workbook, open_file, table_of
 from core.readers.images import holds_images
 from core.readers.notes import Notes, naming
 from core.readers.reading import ColumnUse, Reading, ReadOptions
@@ -39,6 +39,8 @@ class Request:
         if source.sample:
             return cls([SAMPLE_PREFIX + source.sample], (), source.train.options, source.holdout)
         test = source.test.paths if source.test else ()
+        if source.train.options.test_sheet and test == source.train.paths:
+            test = ()  # the option alone brings them back
         return cls(source.train.paths, test, source.train.options, source.holdout)
 
 
@@ -121,9 +123,11 @@ def preview(request: Request) -> Preview:
         data = load(paths[0])
         with naming(paths[0]):
             found = _unsplit(data, options)
-            roles = roles_of(table_of(opened(data, options, notes), options, notes), options, notes)
+            roles = roles_of(
+                table_of(open_file(data, options, notes), options, notes), options, notes
+            )
             found = _with_columns(found, roles)
-            return _with_outcome(found, encoded(roles, paths))
+            return _with_outcome(found, reading_of(roles, paths))
     except LabError as error:
         remarks = (*notes.notices, *notes.guesses)
         return replace(found, remarks=remarks, problem=Problem.of(error, request))

@@ -117,11 +117,14 @@ class Reading:
 
     dataset: Dataset
     paths: tuple[str, ...] = ()  # as the user gave them; none for data made in the window
-    options: ReadOptions = ReadOptions()
     guesses: tuple[str, ...] = ()  # every routine guess, in plain words
     notices: tuple[str, ...] = ()  # what the user should not miss
     target_candidates: tuple[str, ...] = ()  # if the class column is really ambiguous
     layout: Layout = Layout()
+
+    @property
+    def options(self) -> ReadOptions:
+        return self.layout.options
 
 
 def read_flags(options: ReadOptions) -> list[str]:

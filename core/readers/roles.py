@@ -66,9 +66,8 @@ class Roles:
         self.kept = places_of(options.keep, names)
         self._require_no_clash(self.categorical & self.numeric, "numeric and categorical")
         self._require_no_clash(self.ignored & self.kept, "left out and kept")
-        places = [place for place in range(len(names)) if not table.is_padding(place)]
-        self.uses = {place: self._use(place) for place in places}
-        self._open_places = [p for p in places if p not in self.ignored and p not in self.kept]
+        self.uses = {place: self._use(place) for place in table.places}
+        self._open_places = sorted({*self.uses} - self.ignored - self.kept)
         self.target_candidates: tuple[str, ...] = ()
         if (target := self._target()) is not None:
             use = self.uses[target]
@@ -225,6 +224,6 @@ class Roles:
             row = numbers.column.first_row_of(numbers.is_stray)
             self.notes.notices.append(
                 f"{use.name} is mostly numbers, but is read as text because of "
-                f"{quoted(numbers.column.text_at(row))} on {self.table.place(row)} "
+                f"{quoted(numbers.column.text_at(row))} on {self.table.line_of(row)} "
                 f"({flag('numeric', use.name)} treats such text as missing)."
             )

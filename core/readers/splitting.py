@@ -12,8 +12,8 @@ from core.arrays import Bools
 from core.errors import LabError, require
 from core.files import replacing
 from core.readers.columns import Table
-from core.readers.files import encoded, options_for_test_file, read, read_like, roles_of
-from core.readers.formats import Opened, opened, table_of
+from core.readers.files import options_for_test_file, read, read_like, reading_of, roles_of
+from core.readers.formats import OpenFile, open_file, table_of
 from core.readers.images import gather
 from core.readers.matching import hints_from
 from core.readers.notes import Notes
@@ -115,17 +115,15 @@ def _rows_as_written(source: Source) -> tuple[_Records, bool]:
     """The rows of both files, and whether they come from text and not from a workbook."""
     train, test, notes = source.train, source.test, Notes()
     require(train.paths and (test is None or test.paths), "it came from no file")
-    file = opened(load(train.paths[0]), train.options, notes)
+    file = open_file(load(train.paths[0]), train.options, notes)
     table = table_of(file, train.options, notes)
-    _require_same(train, encoded(roles_of(table, train.options, notes), train.paths))
+    _require_same(train, reading_of(roles_of(table, train.options, notes), train.paths))
     records = _records(file, table)
     if test:
         _require_same(test, read_like(test.paths, train))
-        options, hints = (
-            options_for_test_file(train.options),
-            hints_from(train.dataset.schema, train.layout),
-        )
-        test_file = opened(load(test.paths[0]), options, notes)
+        options = options_for_test_file(train.options)
+        hints = hints_from(train.dataset.schema, train.layout)
+        test_file = open_file(load(test.paths[0]), options, notes)
         more = _records(test_file, table_of(test_file, options, notes, hints))
         require((more.preamble, more.shape) == (records.preamble, records.shape), "they differ")
         records.rows.extend(more.rows)
@@ -136,7 +134,7 @@ def _require_same(before: Reading, now: Reading) -> None:
     require(before.dataset.equals(now.dataset), "its file has changed")
 
 
-def _records(file: Opened, table: Table) -> _Records:
+def _records(file: OpenFile, table: Table) -> _Records:
     lines = _lines(file)
     line_end = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
     if not lines[-1].endswith(("\n", "\r")):
@@ -157,7 +155,7 @@ def _one_row(lines: Sequence[str]) -> str:
     return lines[0]
 
 
-def _lines(file: Opened) -> list[str]:
+def _lines(file: OpenFile) -> list[str]:
     if file.text:
         with file.text.lines(keep_line_ends=True) as lines:
             return list(lines)

@@ -64,7 +64,7 @@ class Text:
         except UnicodeError as error:
             raise LabError(
                 f"{self._place_of_bad_bytes()} is not {self.encoding} text. If the file is whole, "
-                "name its encoding, such as --encoding cp1250."
+                "name its encoding (--encoding cp1250, for one)."
             ) from error
 
     def share_read(self, lines: Lines) -> float:

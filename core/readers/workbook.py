@@ -12,7 +12,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from core.errors import LabError, require
 from core.readers.archives import require_modest, require_sheet_fits
 from core.readers.grid import HEAD_ROWS, Batch, Grid, Row
-from core.readers.notes import Notes, flag
+from core.readers.notes import Notes, flag, quoted
 from core.readers.spelling import TWO_WAYS, cleaned
 from core.readers.xls_probe import require_sound
 from core.words import listed
@@ -85,11 +85,12 @@ def _likeliest(book: CalamineWorkbook, notes: Notes) -> CalamineSheet:
     chosen, others = tables[0], [sheet.name for sheet in tables[1:] if sheet.height]
     if others:
         notes.notices.append(
-            f"The sheet {chosen.name} is read. There is data on {listed(others)} too "
+            f"The sheet {quoted(chosen.name)} is read, but there is also data on "
+            f"{listed(list(map(quoted, others)))} "
             f"({flag('sheet', others[0])})."
         )
     else:
-        notes.guesses.append(f"The table is on the sheet {chosen.name}.")
+        notes.guesses.append(f"The table is on the sheet {quoted(chosen.name)}.")
     return chosen
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from core import describe
-from core.dataset import Dataset
+from core.dataset import Dataset, Feature
 from core.errors import require
 from core.evaluation.splits import Holdout
 from core.export.tables import as_text
@@ -51,17 +51,8 @@ def _facts(source: Source) -> dict[str, Any]:
     if data.schema.image_shape:
         facts["height"], facts["width"] = data.schema.image_shape
     else:
-        facts["features"] = [
-            {
-                "name": each.name,
-                "kind": "numeric" if each.is_numeric else "categorical",
-                "missing": gaps,
-            }
-            | ({} if each.is_numeric else {"values": each.values})
-            for each, gaps in zip(
-                data.schema.features, describe.missing_counts(data).tolist(), strict=True
-            )
-        ]
+        gaps = describe.missing_counts(data).tolist()
+        facts["features"] = list(map(_feature_facts, data.schema.features, gaps))
     facts |= {
         "ignored": reading.layout.ignored,
         "notices": source.notices,
@@ -70,6 +61,12 @@ def _facts(source: Source) -> dict[str, Any]:
     if source.test:
         facts["test"] = _row_facts(source.test.dataset) | {"also_in_training": _repeats(source)}
     return facts
+
+
+def _feature_facts(feature: Feature, gaps: int) -> dict[str, Any]:
+    if feature.is_numeric:
+        return {"name": feature.name, "kind": "numeric", "missing": gaps}
+    return {"name": feature.name, "kind": "categorical", "missing": gaps, "values": feature.values}
 
 
 def _row_facts(data: Dataset) -> dict[str, Any]:

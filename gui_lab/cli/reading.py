@@ -27,7 +27,11 @@ _FLAGS = (
     click.option("--decimal", type=click.Choice([*DECIMAL_MARKS]), help="The decimal mark."),
     click.option("--encoding", metavar="NAME", help="The text encoding, such as cp1250."),
     click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number."),
-    click.option("--test-sheet", metavar="NAME", help="The sheet of the test workbook."),
+    click.option(
+        "--test-sheet",
+        metavar="NAME",
+        help="The sheet of test rows, in the test file or else the training file.",
+    ),
     click.option("--keep-case", is_flag=True, help="Keep values apart that differ only in case."),
     click.option("--plain", is_flag=True, help="Use no description of a well-known file."),
 )

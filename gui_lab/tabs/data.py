@@ -9,6 +9,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QSplitter
 
 from core import describe
+from core.dataset import NO_CLASS
 from core.errors import LabError
 from core.evaluation.splits import Holdout
 from core.readers.notes import without_flags
@@ -31,9 +32,7 @@ from gui_lab.workspace import Workspace
 
 NOTABLE_REPEATS = 0.1  # a few test rows equal a training row by chance
 TABLE_SHARES, IMAGE_SHARES = [580, 420], [250, 750]  # of the stage: distributions, rows
-MOST_CELLS_COMPARED = (
-    1_000_000  # to find test rows that repeat training rows, within a frame or two
-)
+MOST_CELLS_COMPARED = 1_000_000  # to find repeated rows within a frame or two
 
 
 @dataclass(frozen=True)
@@ -125,24 +124,20 @@ class DataTab(SourceTab):
         self.messages.say_notices("notices", notices)
 
     def _repeats(self) -> list[str]:
-        split = self.source.split
-        repeated = (
-            split.repeated if self.source.all_rows.cells.size <= MOST_CELLS_COMPARED else None
-        )
+        if self.source.all_rows.cells.size > MOST_CELLS_COMPARED:
+            return []
+        repeated = self.source.split.repeated
         if repeated is None or repeated.mean() < NOTABLE_REPEATS:
             return []
         return [
-            f"Test rows that also occur among the training rows: {int(repeated.sum()):,} of "
-            f"{len(repeated):,}. Learners also give their score on the others."
+            f"{int(repeated.sum()):,} of {len(repeated):,} test rows are also training rows. "
+            "Learners give a second score without them."
         ]
 
     def _class_marker(self, line: int, place: int, role: int) -> Any:
-        is_class = line < len(self.source.all_rows.schema.classes)
-        return (
-            class_icon(line if is_class else -1)
-            if role == Role.DecorationRole and not place
-            else None
-        )
+        if role != Role.DecorationRole or place:
+            return None
+        return class_icon(line if line < len(self.source.all_rows.schema.classes) else NO_CLASS)
 
     def picture(self) -> Picture:
         return self.browser.gallery if self.browser.shows_images else self.distributions
@@ -199,7 +194,7 @@ class DataTab(SourceTab):
 
     def _drop_test_file(self) -> None:
         """A sample keeps its test rows: the copy without them is a data set of its own."""
-        changed = replace(self.source, test=None, holdout=None, sample=None)
+        changed = self.source.without_test_rows()
         if self.source.name in SAMPLES:
             self.workspace.open(changed)
         else:

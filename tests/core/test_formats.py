@@ -141,7 +141,7 @@ def test_a_workbook_s_table_is_found(files, book):
         "town": ["Leeds", "Bath", "Leeds"],
         "class": ["1", "2", "1"],
     }
-    assert "sheet Data" in said(reading) and "Row 4 names the columns" in said(reading)
+    assert 'sheet "Data"' in said(reading) and "Row 4 names the columns" in said(reading)
 
 
 def test_the_empty_ends_of_an_ods_sheet_do_not_count(files):

@@ -2,6 +2,9 @@
 
 import pytest
 
+from core.errors import LabError
+from core.readers.reading import ReadOptions
+from core.sources import open_source
 from tests.core.reading_support import columns_of, said
 
 POINTS = {"x": [2, 2, 8, 5], "y": [10, 5, 4, 8]}
@@ -106,3 +109,8 @@ def test_a_test_file_in_another_unit_gets_a_notice(files, training, test, words)
 def test_a_plus_sign_makes_no_new_class(files):
     reading = files.read_pair("a,class\n5,1\n6,-1\n", "a,class\n7,-1\n8,+1\n")
     assert columns_of(reading)["class"] == ["-1", "1"]
+
+
+def test_a_test_sheet_never_makes_a_text_file_its_own_test_file(files):
+    with pytest.raises(LabError, match="is no workbook"):
+        open_source(files.write(TABLE), options=ReadOptions(test_sheet="2"))

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton
 
 from core.evaluation.splits import Holdout
 from gui_lab.theme import class_colour
@@ -156,7 +156,7 @@ def test_a_typo_offers_its_ways_out(lab, tab):
 def test_the_window_asks_where_the_class_is_open_and_takes_many_columns_at_once(lab, tab, tmp_path):
     lab.open(written(tmp_path, AMBIGUOUS))
     dialog = dialog_of(lab)
-    assert "sex or ill" in dialog.messages.text("question") and tab.source.name == "iris"
+    assert '"sex" or "ill"' in dialog.messages.text("question") and tab.source.name == "iris"
     press(lab, dialog.messages, "question", "ill")
     click_cell(lab, dialog.columns.table, 1)
     click_cell(lab, dialog.columns.table, 2, modifier=Qt.KeyboardModifier.ShiftModifier)
@@ -251,3 +251,40 @@ def test_degenerate_data_is_drawn(lab, tab, tmp_path, content):
     assert not tab.grab().isNull() and picture_bytes(tab.picture(), ".png")
     lab.choose(tab.split_form.way, "A percentage")
     assert tab.source.holdout or "leaves nothing" in tab.messages.text("error")
+
+
+def test_enter_goes_from_bar_to_bar(lab, tab):
+    lab.qtbot.keyClick(tab.distributions, Qt.Key.Key_Right)
+    captions = []
+    for _ in range(4):
+        lab.qtbot.keyClick(tab.distributions, Qt.Key.Key_Return)
+        captions.append(tab.browser.caption.text())
+    assert captions[1] == "class: Iris-versicolor, 50 of 150 rows"
+    assert captions[3] == "150 rows"
+
+
+def test_another_sheet_gives_the_test_rows_until_they_are_dropped(lab, tab, tmp_path):
+    rows = [["size", "class"], *([n / 2, "pq"[n % 2]] for n in range(10))]
+    lab.open(written(tmp_path, xlsx_bytes(first=rows, second=rows[:5]), "book.xlsx"))
+    lab.click(tab.options_button)
+    dialog = dialog_of(lab)
+    lab.qtbot.keyClicks(dialog.form.lists["test_sheet"], "second")
+    lab.wait()
+    lab.click(dialog.open_button)
+    lab.wait()
+    assert (len(tab.source.split.train), len(tab.source.split.test)) == (10, 4)
+    lab.qtbot.keyClicks(tab.split_form.way, "None")
+    lab.click(tab.reload_button)
+    lab.wait()
+    assert tab.source.test is None
+
+
+def test_cancelling_a_read_keeps_the_data_on_show(lab, tab, tmp_path):
+    path = written(tmp_path, "a,b,class\n" + "1,2,p\n3,4,q\n" * 200_000)
+    lab.window.opener.open_files([str(path)])
+    tab.progress.findChild(QPushButton).click()
+    lab.wait()
+    assert tab.source.name == "iris"
+    assert "mine.csv" not in lab.window.workspace.sources
+    lab.open(input_file("twin-columns.csv"))
+    assert tab.source.name == "twin-columns.csv"

@@ -29,6 +29,7 @@ from gui_lab.views.text import tooltip
 TILE_WIDTH, TILE_HEIGHTS = 200, (108, 190)
 COUNTING_SECONDS = 0.015  # in one frame; further tiles follow in the next
 MOST_EXPORTED = 120
+TIP = "Rows by value and class. Click a bar, or use the arrows and Enter, to list its rows."
 
 
 class Distributions(QAbstractScrollArea):
@@ -38,7 +39,7 @@ class Distributions(QAbstractScrollArea):
 
     def __init__(self, selection: Selection) -> None:
         super().__init__()
-        described(self, "Distributions", "Rows by value and class. Click a bar to list its rows.")
+        described(self, "Distributions", TIP)
         self.setFrameShape(self.Shape.NoFrame)
         self.setMinimumHeight(90)
         self.columns: list[int] = []  # the column on each tile
@@ -124,11 +125,16 @@ class Distributions(QAbstractScrollArea):
         key, across = Qt.Key, self._across
         moves = {key.Key_Left: -1, key.Key_Right: 1, key.Key_Up: -across, key.Key_Down: across}
         move = next((move for code, move in moves.items() if code == event.key()), None)
-        if move is None or not self.columns:
-            super().keyPressEvent(event)
-        else:
+        if move is not None and self.columns:
             place = 0 if self.chosen is None else self.columns.index(self.chosen) + move
             self.choose(self.columns[min(max(place, 0), len(self.columns) - 1)])
+        elif event.key() in (key.Key_Return, key.Key_Enter) and self.chosen is not None:
+            marked = self._marked_bar(self.chosen)
+            bar = 0 if marked is None else marked + 1
+            is_past_last = bar == len(self.distribution(self.chosen).bar_names)
+            self._select_bar(self.chosen, None if is_past_last else bar)
+        else:
+            super().keyPressEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -199,6 +205,7 @@ class Distributions(QAbstractScrollArea):
         free = room.height() - self._legend_height
         height = min(most, max(least, free / max(1, min(lines, free // least))))
         self._size = QSizeF(width / self._across, height)
+        self.setMaximumHeight(ceil(self._legend_height + lines * most))  # the rows get the rest
         bar = self.verticalScrollBar()
         bar.setRange(0, max(0, round(self._height_of(len(self.columns))) - room.height()))
         bar.setPageStep(room.height())
@@ -246,8 +253,6 @@ class Distributions(QAbstractScrollArea):
         selection = self._selection
         if selection.origin is self and self._selected_bar:
             return self._selected_bar[1] if self._selected_bar[0] == column else None
-        return (
-            None
-            if selection.row is None
-            else int(self.distribution(column).bar_of_row[selection.row])
-        )
+        if selection.row is None:
+            return None
+        return int(self.distribution(column).bar_of_row[selection.row])

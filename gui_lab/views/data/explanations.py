@@ -6,7 +6,7 @@ from pathlib import Path
 from core import describe
 from core.dataset import Dataset
 from core.describe import CLASS_COLUMN, Distribution
-from core.export.tables import Table
+from core.export.tables import Cell, Table
 from core.readers.notes import without_flags
 from core.sources import Source
 from core.words import counted, fraction, shortened
@@ -50,22 +50,14 @@ def of_column(data: Dataset, column: int, shown: Distribution) -> tuple[str, str
 
 def _values_by_class(shown: Distribution, classes: tuple[str, ...]) -> Table:
     """More than three classes would not fit side by side, so then the commonest is named."""
-    rows: list[list[str | int]] = []
+    is_side_by_side = len(classes) <= 3
+    headers = [shortened(name, 10) for name in classes] if is_side_by_side else ["Commonest"]
+    rows: list[list[Cell]] = []
     for name, counts in zip(shown.bar_names, shown.counts, strict=True):
         by_class = counts[: len(classes)]
-        commonest = (
-            [shortened(classes[by_class.argmax()], 14) if by_class.any() else "–"]
-            if classes
-            else []
-        )
-        rows.append(
-            [
-                shortened(name, 24),
-                int(counts.sum()),
-                *(commonest if len(classes) > 3 else by_class.tolist()),
-            ]
-        )
-    headers = ["Commonest"] if len(classes) > 3 else [shortened(name, 10) for name in classes]
+        commonest = shortened(classes[by_class.argmax()], 14) if by_class.any() else "–"
+        cells = by_class.tolist() if is_side_by_side else [commonest]
+        rows.append([shortened(name, 24), int(counts.sum()), *cells])
     return Table(["Value", "Rows", *headers], rows)
 
 

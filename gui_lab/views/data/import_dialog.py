@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.export.tables import Cell, Table
-from core.readers.notes import without_flags
+from core.readers.notes import quoted, without_flags
 from core.readers.preview import Preview, Request, preview
 from core.readers.reading import NO_TARGET, Kind, ReadOptions, Role
 from core.words import shortened
@@ -47,7 +47,8 @@ class ImportDialog(QDialog):
         self.preview = Preview()
         self._jobs, self._request = jobs, request
         self.headline, self.messages = Headline(), Messages()
-        self.form, self.columns = OptionsForm(request.options), ColumnList()
+        self.form = OptionsForm(request.options, has_test_file=bool(request.test))
+        self.columns = ColumnList()
         self.target = combo_box("Class column", "The column that the learners are to predict.")
         self.rows = TableView("Preview", "The first rows, as they are read.")
         self.remarks = described(QTextBrowser(), "Guesses", "What the reader has made of the file.")
@@ -153,7 +154,9 @@ class ImportDialog(QDialog):
             for title, options in (problem.ways_out if problem else ())
         ]
         self.messages.say("error", without_flags(problem.message) if problem else "", "error", ways)
-        question = f"Which column is the class? It could be {' or '.join(candidates[:4])}."
+        question = (
+            f"Which column is the class? It could be {' or '.join(map(quoted, candidates[:4]))}."
+        )
         answers = [
             (shortened(name, 20), partial(self._choose_role, [name], "class"))
             for name in candidates[:4]

@@ -18,7 +18,11 @@ ENCODINGS = (
 # option: (label, tooltip, {text: value})
 LISTS: Mapping[str, tuple[str, str, Mapping[str, Any]]] = {
     "sheet": ("Sheet", "The sheet that holds the table.", {}),
-    "test_sheet": ("Test sheet", "The sheet to read, if the test file is a workbook.", {}),
+    "test_sheet": (
+        "Test sheet",
+        "The sheet of test rows, in the test file or this one.",
+        {},
+    ),
     "encoding": ("Encoding", "Change this if letters look wrong.", {e: e for e in ENCODINGS}),
     "separator": (
         "Separator",
@@ -39,12 +43,13 @@ RESHAPING = {"sheet", "encoding", "separator", "header", "skip", "plain"}
 class OptionsForm(QWidget):
     changed = Signal(object)  # the new ReadOptions
 
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, has_test_file: bool) -> None:
         super().__init__()
         self.options = options
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self.lists = {name: self._list(name) for name in LISTS}
+        self.lists["test_sheet"].setItemText(0, GUESS if has_test_file else "None")
         self.skip = QSpinBox(minimum=-1, maximum=100_000)
         self.skip.setSpecialValueText(GUESS)
         self.skip.setKeyboardTracking(False)

@@ -61,10 +61,9 @@ class SplitForm(QWidget):
             self.stratified.setChecked(holdout.stratified)
         way = SHARE if is_share else COUNT if holdout else FILE if source.test else NO_ROWS
         self.way.setCurrentText(way)
-        self.file_name.setText(
-            " ".join(Path(p).name for p in source.test.paths[:3]) if source.test else ""
-        )
-        self._form.setRowVisible(self.file_name, way == FILE)
+        names = " ".join(Path(path).name for path in source.test.paths[:3]) if source.test else ""
+        self.file_name.setText("Drawn from the rows of both files" if holdout else names)
+        self._form.setRowVisible(self.file_name, source.test is not None)
         shown: dict[QWidget, bool] = {self.percentage: way == SHARE, self.count: way == COUNT}
         for field in (self.percentage, self.count, self.seed, self.stratified):
             self._form.setRowVisible(field, shown.get(field, holdout is not None))
