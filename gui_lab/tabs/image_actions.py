@@ -41,7 +41,7 @@ class ImageActions:
         tools.copy_wanted.connect(lambda: self.show_drawing(presenter.rows.images[presenter.row]))
         tools.adding_wanted.connect(self._add_drawing)
         tools.letters_wanted.connect(self._ask_for_letters)
-        presenter.stage.grid.drawn.connect(self._keep_drawing)
+        presenter.dashboard.grid.drawn.connect(self._keep_drawing)
 
     @property
     def drawing(self) -> Bools:
@@ -72,7 +72,7 @@ class ImageActions:
         save_with_dialog(self._tab, name, kinds, lambda path: write_file(path, pbm_bytes(data)))
 
     def _keep_drawing(self) -> None:
-        self._drawing = self._presenter.stage.grid.image
+        self._drawing = self._presenter.dashboard.grid.image
         self._tab.workspace.note_edit()
 
     def _add_drawing(self, class_name: str, to: Destination) -> None:
@@ -83,7 +83,7 @@ class ImageActions:
             return
         self._drawing = np.zeros_like(self.drawing)
         self._adopt(changed, to == "test")
-        self._presenter.stage.images.reveal_last(is_test=to == "test")
+        self._presenter.dashboard.images.reveal_last(is_test=to == "test")
 
     def _ask_for_letters(self) -> None:
         source = self._tab.source
@@ -100,4 +100,4 @@ class ImageActions:
 
     def _show_letters(self, changed: Source) -> None:
         self._adopt(changed, True)
-        self._presenter.stage.images.subset.setCurrentText(TEST)
+        self._presenter.dashboard.images.subset.setCurrentText(TEST)

@@ -54,7 +54,7 @@ class PerceptronTab(LearnerTab[PerceptronSettings, Perceptron, Snapshot]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.presenter = Presenter(self.selection, self.inspector)
-        self.views = self.presenter.stage
+        self.views = self.presenter.dashboard
         self.images = ImageActions(self, self.presenter, self._adopt)
         self.stride = combo_box("Step by", "How far one step goes.", get_args(Stride))
         self._stepper: Stepper | None = None

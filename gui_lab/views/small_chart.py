@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu
 
@@ -37,3 +38,8 @@ class SmallChart(Plot):
         if click.button() == Qt.MouseButton.LeftButton:
             point = self.getViewBox().mapSceneToView(click.scenePos())
             self.clicked.emit(point.x(), point.y())
+
+
+def rounded_up(reach: float) -> float:
+    """An axis that grows only now and then lets the eye see the values change."""
+    return float(1.5 ** np.ceil(np.log(max(reach, 1e-6)) / np.log(1.5))) if reach else 1.0

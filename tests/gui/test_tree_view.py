@@ -8,11 +8,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from core.sources import open_source
 from core.trees.learner import fit
-from core.trees.outline import Tidying
 from core.trees.settings import TreeSettings
 from gui_lab.theme import class_colour, theme
 from gui_lab.views.pictures import as_image, picture_bytes
@@ -20,8 +19,8 @@ from gui_lab.views.tree import folding
 from gui_lab.views.tree.accounts import box_in_words
 from gui_lab.views.tree.drawing import Drawing, Look, Marked
 from gui_lab.views.tree.painting import Legend
-from gui_lab.views.tree.stage import LEGIBLE
 from gui_lab.views.tree.view import EVERY_LEVEL, TreeView
+from gui_lab.views.tree.viewport import LEGIBLE
 from tests.core.tree_data import chain, tables, weather
 from tests.support import table
 
@@ -69,7 +68,7 @@ def svg_texts(picture):
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     tables(),
-    st.builds(Look, st.booleans(), st.builds(Tidying, st.booleans(), st.booleans())),
+    st.builds(Look, st.booleans(), st.booleans(), sideways=st.booleans()),
     st.randoms(),
 )
 def test_no_box_or_label_overlaps_another(data, look, random):
@@ -86,7 +85,7 @@ def test_no_box_or_label_overlaps_another(data, look, random):
 
 @pytest.mark.parametrize("sideways", [False, True])
 def test_a_large_tree_opens_folded_fitted_and_legible(view, splice, sideways):
-    view.set_look(Look(sideways))
+    view.set_look(Look(sideways=sideways))
     view.show_tree(splice)
     drawing = drawing_of(view)
     assert view.canvas.camera.zoom >= LEGIBLE - 0.01 and view.canvas.camera.sees_all
@@ -175,7 +174,7 @@ def test_long_names_are_short_on_screen_and_whole_in_tooltips_and_exports(view):
 
 
 def test_the_export_is_the_whole_tree_tightly_cropped(view, splice):
-    view.set_look(Look(tidying=Tidying(merge_leaves=False, hide_empty=False)))
+    view.set_look(Look(merge_leaves=False, hide_empty=False))
     view.show_tree(splice)
     assert sum(text.startswith("position") for text in svg_texts(view)) == splice.splits
     assert picture_bytes(view, ".pdf").startswith(b"%PDF")
@@ -218,3 +217,21 @@ def test_the_legend_is_never_wider_than_its_room():
     marked = Marked(grown(weather()))
     assert 150 < Legend(marked, 600, Look()).width <= 600
     assert Legend(marked, 150, Look()).width <= 150
+
+
+def test_the_view_menu_switches_each_option(view):
+    view.fill_view_menu(menu := QMenu())
+    changed = []
+    for action in menu.actions()[:3]:
+        action.trigger()
+        changed.append(view.canvas.look)
+    assert changed == [Look(sideways=True), Look(merge_leaves=False), Look(hide_empty=False)]
+
+
+def test_a_ring_goes_round_the_whole_stack_of_a_fold(view):
+    view.show_tree(grown(weather()), highlighted=[1])
+    view.set_depth(1)
+    view.canvas.resize(view.canvas.width() + 1, view.canvas.height())  # ends the glide
+    _, top, right, bottom = drawing_of(view).rects[1]
+    beside = view.canvas.camera.to_screen(np.array([right + 4.7, (top + bottom) / 2]))
+    assert view.canvas.grab().toImage().pixelColor(*map(int, beside)) == theme.colours.highlight

@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from core.arrays import Bools
 from gui_lab.theme import LIGHT, faded
-from gui_lab.views.images.canvas import CENTRED, Canvas
+from gui_lab.views.images.cells import CENTRED, Cells
 from gui_lab.views.images.painting import BLACK, WHITE, paint_image, paint_verdict
 
 RULED_FROM = 6  # smaller cells have no lines between them
 
 
-class PixelGrid(Canvas):
+class PixelGrid(Cells):
     """While `is_editable`, a drag blackens pixels, or whitens them if it began on a black one."""
 
     drawn = Signal()

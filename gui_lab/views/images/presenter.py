@@ -1,4 +1,4 @@
-"""Keeps the stage, the feature list and the inspector on one moment, example and feature."""
+"""Keeps the dashboard, the feature list and the inspector on one moment, example and feature."""
 
 from dataclasses import replace
 
@@ -14,9 +14,9 @@ from core.perceptron.replay import Moment, Presentation
 from core.perceptron.training import Training
 from core.perceptron.working import Working
 from gui_lab.views.images import explanations
+from gui_lab.views.images.dashboard import Dashboard
 from gui_lab.views.images.feature_list import FeatureList
 from gui_lab.views.images.gallery_panel import CLASHES, TEST
-from gui_lab.views.images.stage import Stage
 from gui_lab.views.panels import Inspector
 from gui_lab.views.selection import Selection
 from gui_lab.views.text import escape
@@ -30,7 +30,7 @@ class Presenter(QObject):
     def __init__(self, selection: Selection, inspector: Inspector) -> None:
         super().__init__(selection)
         self.chosen_feature = Selection(self)
-        self.stage, self.feature_list = Stage(selection), FeatureList(self.chosen_feature)
+        self.dashboard, self.feature_list = Dashboard(selection), FeatureList(self.chosen_feature)
         self.training: Training | None = None
         self.moment: Moment | None = None
         self.model: Perceptron | None = None  # test rows get no answer until there is one
@@ -51,7 +51,7 @@ class Presenter(QObject):
         self.rows, self._training_count = rows, training_count
         # Hiding a view makes the pointer leave it, which redraws: nothing old may remain by then.
         self.training = self.moment = self.model = self.drawing = None
-        self.stage.show_data(rows, training_count)
+        self.dashboard.show_data(rows, training_count)
 
     def show_training(self, training: Training | None) -> None:
         """Its features, with the first weights. None if the data cannot be learned."""
@@ -59,13 +59,13 @@ class Presenter(QObject):
         if training and not 0 < self.feature < len(training.features):
             values = training.features.of(training.train.take(slice(1)))[0]
             self.chosen_feature.rows = 1 + values[1:].argmax(keepdims=True)  # one that fires
-        self.stage.show_training(training)
+        self.dashboard.show_training(training)
         self.show_moment(Moment(training.start) if training else None, has_begun=False)
 
     def show_moment(self, moment: Moment | None, has_begun: bool = True) -> None:
         self.moment, self._has_begun = moment, has_begun
         if moment and (shown := moment.example) and shown.signs.any():
-            self.stage.turn_to_one_of(np.flatnonzero(shown.signs).tolist())
+            self.dashboard.turn_to_one_of(np.flatnonzero(shown.signs).tolist())
         self.show_marks()
         self.show_example()
 
@@ -79,33 +79,33 @@ class Presenter(QObject):
 
     def show_marks(self) -> None:
         if self.rows.schema.image_shape:
-            wants_clashes = self.stage.images.shown == CLASHES
+            wants_clashes = self.dashboard.images.shown == CLASHES
             clashes = self.training.clashes if self.training and wants_clashes else []
-            self.stage.images.show_predictions(self._predictions(), clashes)
+            self.dashboard.images.show_predictions(self._predictions(), clashes)
 
     def show_example(self) -> None:
         name, example = self._example()
         if example.schema.image_shape:
-            self.stage.show_image(name, example.images[0], self.drawing is not None)
+            self.dashboard.show_image(name, example.images[0], self.drawing is not None)
         working = self._working(name, example)
-        self.feature_list.show_working(working, self.stage.shown_unit)
+        self.feature_list.show_working(working, self.dashboard.shown_unit)
         if working:
             shown = self._presentation()
             before = replace(working, steps=shown.before) if shown else None
-            self.stage.show_feature(name, before or working, self.feature, self._has_begun)
-            self.stage.show_weights(working, self.feature, before)
+            self.dashboard.show_feature(name, before or working, self.feature, self._has_begun)
+            self.dashboard.show_weights(working, self.feature, before)
             self._inspector.explain(*self._explanation(name, working, before))
 
     def _connect_parts(self) -> None:
-        stage = self.stage
+        dashboard = self.dashboard
         self.chosen_feature.changed.connect(self._follow_feature)
-        stage.bars.picked.connect(self.chosen_feature.select)
-        stage.unit.currentIndexChanged.connect(self.show_example)
-        stage.images.subset.currentIndexChanged.connect(self.show_marks)
-        stage.grid.drawn.connect(lambda: self.show_drawing(stage.grid.image))
-        for canvas in (stage.grid, stage.map):
-            canvas.hovered.connect(self._follow_pointer)
-            canvas.picked.connect(self._choose_next_user)
+        dashboard.bars.picked.connect(self.chosen_feature.select)
+        dashboard.unit.currentIndexChanged.connect(self.show_example)
+        dashboard.images.subset.currentIndexChanged.connect(self.show_marks)
+        dashboard.grid.drawn.connect(lambda: self.show_drawing(dashboard.grid.image))
+        for cells in (dashboard.grid, dashboard.map):
+            cells.hovered.connect(self._follow_pointer)
+            cells.picked.connect(self._choose_next_user)
 
     def _example(self) -> tuple[str, Dataset]:
         if self.drawing is not None:
@@ -131,7 +131,7 @@ class Presenter(QObject):
         return shown if shown and shown.row == self.row else None
 
     def _explanation(self, name: str, working: Working, before: Working | None) -> tuple[str, str]:
-        unit, features = self.stage.shown_unit, working.training.features
+        unit, features = self.dashboard.shown_unit, working.training.features
         if self._pixel is not None and isinstance(features, PixelFeatures):
             return explanations.explain_pixel(working, features, unit, self._pixel)
         if self._explains_feature:
@@ -150,7 +150,7 @@ class Presenter(QObject):
         if self.training and self.moment and self._has_begun:
             steps = self.moment.steps
             predicted[:count] = decide(self.training.sums(steps), self.training.classes)
-            if self.model and self.stage.images.shown == TEST:
+            if self.model and self.dashboard.images.shown == TEST:
                 test = self.rows.take(slice(count, None))
                 predicted[count:] = replace(self.model, steps=steps).predict(test)
         return predicted

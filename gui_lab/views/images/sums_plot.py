@@ -9,9 +9,8 @@ from core.perceptron.model import TIE
 from core.perceptron.training import Training
 from core.words import shortened
 from gui_lab.theme import class_colour, class_symbol, theme
-from gui_lab.views.images.charts import rounded_up
 from gui_lab.views.selection import Selection
-from gui_lab.views.small_chart import SmallChart
+from gui_lab.views.small_chart import SmallChart, rounded_up
 
 MOST_POINTS = 600
 

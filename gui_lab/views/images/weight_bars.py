@@ -12,8 +12,7 @@ from core.arrays import Floats, Ints
 from core.perceptron.training import Training
 from core.perceptron.working import Working
 from gui_lab.theme import class_colour, faded, mixed, theme
-from gui_lab.views.images.charts import rounded_up
-from gui_lab.views.small_chart import SmallChart
+from gui_lab.views.small_chart import SmallChart, rounded_up
 
 MOST_BARS = 600  # with more features, only those with the largest weights are drawn
 MOST_NAMED_BARS = 8

@@ -6,14 +6,14 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from core.arrays import Floats
 from gui_lab.theme import class_colour, theme
-from gui_lab.views.images.canvas import Canvas
+from gui_lab.views.images.cells import Cells
 from gui_lab.views.images.painting import paint_bitmap
 
 SHADES = 100  # on each side of zero
 KEY_HEIGHT = 6
 
 
-class WeightMap(Canvas):
+class WeightMap(Cells):
     def __init__(self) -> None:
         tip = (
             "For each pixel, the weights of the features that want it black, less those that want "

@@ -11,7 +11,7 @@ from gui_lab.views.tree.accounts import box_in_words
 from gui_lab.views.tree.camera import READABLE
 from gui_lab.views.tree.painting import KNOB
 from gui_lab.views.tree.scene import Scene
-from gui_lab.views.tree.stage import Stage
+from gui_lab.views.tree.viewport import Viewport
 
 ZOOM_STEP = 1.3
 Key = Qt.Key
@@ -22,7 +22,7 @@ ARROWS = (
 )
 
 
-class Canvas(Stage):
+class Canvas(Viewport):
     node_selected = Signal(object)  # a node, or None
 
     def __init__(self) -> None:

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -22,10 +22,9 @@ SIBLING_GAP, LEVEL_GAP, WIDEST_GAP, MOST_AIR = 7.0, 13.0, 70.0, 16.0
 LONGEST_NAME, LONGEST_LINE, LONGEST_LABEL = 26, 10, 19  # characters
 
 
-@dataclass(frozen=True)
-class Look:
+@dataclass(frozen=True, kw_only=True)
+class Look(Tidying):
     sideways: bool = False
-    tidying: Tidying = field(default_factory=Tidying)
     whole_names: bool = False  # on one line, however long
 
     @property
@@ -107,7 +106,7 @@ class Drawing:
     ) -> None:
         """A drawing that falls short of the proportions of `room` spreads its levels out."""
         self.marked, self.look, tree = marked, look, marked.tree
-        self.boxes = outline(tree, marked.has_branches, folded, look.tidying)
+        self.boxes = outline(tree, marked.has_branches, folded, look)
         self.node: Ints = np.array([box.nodes[0] for box in self.boxes])
         self.parent: Ints = np.array([box.parent for box in self.boxes])
         self.is_folded: Bools = (folded & marked.has_branches)[self.node]
@@ -227,7 +226,7 @@ class Drawing:
         most = partial(np.maximum.reduceat, indices=np.flatnonzero(np.diff(depths, prepend=-1)))
         # Edges that swing far get more room, so that they can be told apart.
         swing = most(abs(centres - centres[np.maximum(self.parent, 0)]))
-        gap = np.minimum(LEVEL_GAP + 0.04 * swing, WIDEST_GAP) * (1 + self.look.sideways)
+        gap = np.minimum(LEVEL_GAP + 0.04 * swing, WIDEST_GAP) * (1 + self.look.sideways / 2)
         lead, extent = gap + most(labels), most(boxes)
         lead[0] = 0
         if room is not None and len(lead) > 1:

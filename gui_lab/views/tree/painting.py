@@ -125,8 +125,8 @@ class Artist:
             painter.setBrush(
                 QColor(colours.text if box == emphasis.selected else colours.highlight)
             )
-            radius = self._radius(box) + 3
-            painter.drawRoundedRect(rect.adjusted(-3, -3, 3, 3), radius, radius)
+            radius, far = self._radius(box) + 3, 6 if self.drawing.is_folded[box] else 3
+            painter.drawRoundedRect(rect.adjusted(-3, -3, far, far), radius, radius)
 
     def _radius(self, box: int) -> float:
         return 1.5 if self.drawing.marked.shows_test[self.drawing.node[box]] else 2 * RADIUS

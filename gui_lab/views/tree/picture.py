@@ -8,7 +8,6 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from core.arrays import Bools
-from core.trees.tree import Tree
 from gui_lab.views.tree.drawing import Drawing, Look, Marked
 from gui_lab.views.tree.painting import Artist, Emphasis, Legend
 
@@ -18,12 +17,9 @@ TOO_SMALL = 0.15  # the scale at which a huge tree's words are specks in an imag
 
 
 class TreePicture:
-    def __init__(
-        self, tree: Tree | Marked, look: Look | None = None, folded: Bools | None = None
-    ) -> None:
-        self._marked = tree if isinstance(tree, Marked) else Marked(tree)
-        self._look = replace(look or Look(), whole_names=True)
-        self._folded = np.zeros(len(self._marked.tree), dtype=bool) if folded is None else folded
+    def __init__(self, marked: Marked, look: Look, folded: Bools | None = None) -> None:
+        self._marked, self._look = marked, replace(look, whole_names=True)
+        self._folded = np.zeros(len(marked.tree), dtype=bool) if folded is None else folded
 
     @cached_property
     def drawing(self) -> Drawing:

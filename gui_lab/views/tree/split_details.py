@@ -72,11 +72,8 @@ class SplitDetails(QWidget):
             text = f"{shortened(name, 60)}\t{figure(each.score)}"
             add_action(others, text, partial(self._force, each.column))
         if len(self.bars.names) > LONGEST_MENU:
-            add_action(
-                others,
-                "Double-click the bar of any other…",
-                partial(self.every_column.setChecked, True),
-            )
+            show_all = partial(self.every_column.setChecked, True)
+            add_action(others, "Double-click the bar of any other…", show_all)
 
     def _force(self, chosen: int) -> None:
         if self._is_editable:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, QSizeF, Qt, Signal
@@ -34,6 +35,11 @@ from gui_lab.views.tree.picture import TreePicture
 from gui_lab.views.tree.scene import Scene
 
 EVERY_LEVEL = 2**31
+LOOK_OPTIONS = {
+    "sideways": "Left to right",
+    "merge_leaves": "Merge sibling leaves of one class",
+    "hide_empty": "Hide empty branches",
+}
 WRITTEN_FORMS = {
     "text": ("text", {".txt": "Text"}),
     "rules": ("if-then rules", {".txt": "Text"}),
@@ -145,21 +151,12 @@ class TreeView(QWidget):
             self._whole.paint_picture(painter)
 
     def fill_view_menu(self, menu: QMenu) -> None:
-        look, tidying, marked = self.canvas.look, self.canvas.look.tidying, self.marked
-        merged = replace(tidying, merge_leaves=not tidying.merge_leaves)
-        hidden = replace(tidying, hide_empty=not tidying.hide_empty)
-        for text, is_on, other in (
-            ("Left to right", look.sideways, replace(look, sideways=not look.sideways)),
-            (
-                "Merge sibling leaves of one class",
-                tidying.merge_leaves,
-                replace(look, tidying=merged),
-            ),
-            ("Hide empty branches", tidying.hide_empty, replace(look, tidying=hidden)),
-        ):
-            add_action(menu, text, partial(self.set_look, other))
+        look, marked = self.canvas.look, self.marked
+        for option, text in LOOK_OPTIONS.items():
+            changed: dict[str, Any] = {option: not getattr(look, option)}
+            add_action(menu, text, partial(self.set_look, replace(look, **changed)))
             menu.actions()[-1].setCheckable(True)
-            menu.actions()[-1].setChecked(is_on)
+            menu.actions()[-1].setChecked(getattr(look, option))
         menu.addSeparator()
         add_action(menu, "Unfold everything", lambda: self.set_depth(EVERY_LEVEL), marked)
         add_action(menu, "Fold to fit", lambda: self.set_depth(None), marked)
@@ -177,17 +174,14 @@ class TreeView(QWidget):
         if marked := self.marked:
             copy, save = menu.addMenu("Copy tree as"), menu.addMenu("Save tree as")
             for form, (name, kinds) in WRITTEN_FORMS.items():
-                add_action(copy, name, partial(_copy, marked, form))
-                write = partial(_save, marked, form)
+                add_action(copy, name, partial(_copy, marked.in_use, form))
+                write = partial(_save, marked.in_use, form)
                 add_action(save, f"{name}…", partial(save_with_dialog, self, "tree", kinds, write))
 
     def _search_box(self) -> tuple[QWidget, ...]:
         self.search = QLineEdit(placeholderText="Find column or class", clearButtonEnabled=True)
-        described(
-            self.search,
-            "Find",
-            "Ring the nodes with this column or class. Enter goes to each in turn.",
-        )
+        tip = "Ring the nodes with this column or class. Enter goes to each in turn."
+        described(self.search, "Find", tip)
         self.search.setMinimumWidth(50)
         self.search.setMaximumWidth(190)
         self.search.textChanged.connect(self._find)
@@ -257,13 +251,9 @@ class TreeView(QWidget):
         self.fill_view_menu(menu)
 
 
-def _written(marked: Marked, form: str) -> str:
-    return TREE_FORMATS[form](marked.in_use) + "\n"
+def _copy(tree: Tree, form: str) -> None:
+    QApplication.clipboard().setText(TREE_FORMATS[form](tree) + "\n")
 
 
-def _copy(marked: Marked, form: str) -> None:
-    QApplication.clipboard().setText(_written(marked, form))
-
-
-def _save(marked: Marked, form: str, path: Path) -> None:
-    write_file(path, _written(marked, form))
+def _save(tree: Tree, form: str, path: Path) -> None:
+    write_file(path, TREE_FORMATS[form](tree) + "\n")

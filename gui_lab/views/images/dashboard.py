@@ -11,7 +11,7 @@ from core.perceptron.working import Working
 from core.words import shortened
 from gui_lab.theme import theme
 from gui_lab.views.controls import combo_box
-from gui_lab.views.images.charts import ErrorCurve
+from gui_lab.views.images.error_curve import ErrorCurve
 from gui_lab.views.images.explanations import figure, firing
 from gui_lab.views.images.gallery_panel import GalleryPanel
 from gui_lab.views.images.grid import PixelGrid
@@ -25,7 +25,7 @@ from gui_lab.views.text import class_icon, class_tag, escape
 DRAWING_HINT = "Drag to draw. Start on black to rub out."
 
 
-class Stage(QSplitter):
+class Dashboard(QSplitter):
     def __init__(self, selection: Selection) -> None:
         super().__init__(Qt.Orientation.Vertical, handleWidth=1)
         self.grid, self.images = PixelGrid(), GalleryPanel(selection)
@@ -102,8 +102,9 @@ class Stage(QSplitter):
     def show_weights(self, working: Working, feature: int, before: Working | None) -> None:
         training, unit = working.training, self.shown_unit
         self.bars.show_working(working, unit, feature, before)
-        key = f"Solid: shares of this sum ({figure(working.sums[unit])})"
-        self._bars_part.say("Weights", key + ("; dash: before" if before else ""))
+        total = figure(working.sums[unit])
+        key = "Solid: shares; dash: before" if before else f"Solid: shares of this sum ({total})"
+        self._bars_part.say("Weights", key)
         if isinstance(features := training.features, PixelFeatures):
             totals = features.onto_pixels(working.weights[unit])
             self.map.show_totals(totals, training.sides(unit), training.side_names(unit))

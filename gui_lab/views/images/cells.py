@@ -15,7 +15,7 @@ from gui_lab.views.pictures import picture_menu
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
-class Canvas(QWidget):
+class Cells(QWidget):
     """Cells with numbered rows and columns. A pixel is row × width + column."""
 
     hovered = Signal(object)  # the pixel under the pointer or the keyboard's cursor, or None

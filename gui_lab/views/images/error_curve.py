@@ -1,4 +1,4 @@
-"""The curve of errors per epoch, and axes that keep still."""
+"""The curve of errors per epoch."""
 
 from collections.abc import Sequence
 
@@ -61,8 +61,3 @@ class ErrorCurve(SmallChart):
         self.still_wrong.setData(epochs, wrong)
         self.marker.setValue(epoch)
         self.marker.setVisible(len(epochs) > 0)
-
-
-def rounded_up(reach: float) -> float:
-    """An axis that grows only now and then lets the eye see the values change."""
-    return float(1.5 ** np.ceil(np.log(max(reach, 1e-6)) / np.log(1.5))) if reach else 1.0

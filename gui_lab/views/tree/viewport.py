@@ -22,7 +22,7 @@ MOST_IN_FULL = 900  # boxes in view; beyond this they are sketched
 GLIDE_MS = 220
 
 
-class Stage(QWidget):
+class Viewport(QWidget):
     redrawn = Signal()
 
     camera: Camera
