@@ -1,6 +1,6 @@
 """Put numeric columns on one scale, learned from the training rows alone."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -49,11 +49,11 @@ class Scaling:
         schema = data.schema
         low, width = _extent(data.cells, schema.names)
         unit = np.where(width > 0, width, 1)  # in these units, sums cannot overflow
-        mean = low + width * _known_mean(data.cells, lambda part: (part - low) / unit)
+        mean = low + width * _known_mean(data.cells, low, unit)
         if scale == "range":
             origin, spread = low, width
         elif scale == "zscore":
-            variance = _known_mean(data.cells, lambda part: ((part - mean) / unit) ** 2)
+            variance = _known_mean(data.cells, mean, unit, squared=True)
             origin, spread = mean, width * np.sqrt(variance)
         else:
             require(
@@ -74,11 +74,13 @@ class Scaling:
 
     def apply(self, cells: Floats) -> Floats:
         """(rows, columns) in the file's units → a new array in scaled units."""
+        scaled = np.empty(cells.shape)
         with np.errstate(over="ignore", invalid="ignore"):
-            scaled = self.filled(cells) - self.origin
-            scaled /= self.divisor
-        if not -LARGEST <= scaled.min(initial=0) <= scaled.max(initial=0) <= LARGEST:
-            raise _too_large(self.names, ~(np.abs(scaled).max(axis=0) <= LARGEST))
+            for block, origin, divisor in _in_blocks(cells, self.origin, self.divisor):
+                part = np.subtract(self.filled(cells[block]), origin, out=scaled[block])
+                part /= divisor
+                if not -LARGEST <= part.min(initial=0) <= part.max(initial=0) <= LARGEST:
+                    raise _too_large(self.names, ~(np.abs(part).max(axis=0) <= LARGEST))
         return scaled
 
     def restore(self, scaled: Floats) -> Floats:
@@ -130,15 +132,27 @@ def _extreme(pick: np.ufunc, cells: Floats) -> Floats:
     return np.nan_to_num(extremes)
 
 
-def _known_mean(cells: Floats, measure: Callable[[Floats], Floats]) -> Floats:
-    """The mean of a measure of each column's known cells; 0 if there are none."""
-    totals, counts = np.zeros(cells.shape[1]), np.full(cells.shape[1], len(cells))
+def _in_blocks(
+    cells: Floats, origin: Floats, unit: Floats
+) -> Iterator[tuple[slice, Floats, Floats]]:
+    """Each block, with the two rows repeated to its shape, which beats broadcasting them."""
+    origins = units = np.empty(0)
     for block in blocks(*cells.shape):
-        values = measure(cells[block])
+        if (rows := block.stop - block.start) != len(origins):
+            origins, units = np.tile(origin, (rows, 1)), np.tile(unit, (rows, 1))
+        yield block, origins, units
+
+
+def _known_mean(cells: Floats, origin: Floats, unit: Floats, squared: bool = False) -> Floats:
+    """The mean of (cell − origin) ÷ unit over each column's known cells; 0 if there are none."""
+    totals, counts = np.zeros(cells.shape[1]), np.full(cells.shape[1], len(cells))
+    for block, origins, units in _in_blocks(cells, origin, unit):
+        values = cells[block] - origins
+        values /= units
         if (missing := np.isnan(values)).any():
             values[missing] = 0
             counts -= missing.sum(axis=0)
-        totals += np.einsum("ij->j", values)
+        totals += np.einsum("ij->j", values**2 if squared else values)
     totals /= np.maximum(counts, 1)
     return totals
 

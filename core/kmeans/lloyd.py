@@ -42,19 +42,23 @@ class HalfStep:
             "a step's centroids are damaged",
         )
 
-    @one_thread_per_product()
     def clusters(self, points: Floats) -> Ints:
         """Each point's cluster; NO_CLASS before the first assignment."""
         if self.kind == "start":
             return np.full(len(points), NO_CLASS)
-        clusters = nearest_centroids(points, self.assigned_by)
+        with one_thread_per_product():
+            clusters = nearest_centroids(points, self.assigned_by)
         for cluster, point in self.refills:
             clusters[point] = cluster
         return clusters
 
 
 class Lloyd:
-    """One run. Sums and SSE are kept up to date from the few points that change cluster."""
+    """One run. `half_steps` is the textbook's loop, and `_assign` and `_move` are its two steps.
+
+    Two savings leave every step as it would be: `margins` skips the points that cannot have
+    changed cluster, and the sums and the SSE are kept up to date from the few that have.
+    """
 
     sizes: Ints
     pulls: Floats  # (k, columns): the sum of the gaps from each centroid to its points
@@ -89,6 +93,7 @@ class Lloyd:
         return int(changes.sum())
 
     def _move(self) -> None:
+        """The mean of a centroid's points is the centroid plus its mean gap to them."""
         shifts = self.pulls / self.sizes[:, None]
         self.centroids = self.centroids + shifts
         self.pulls = np.zeros_like(shifts)
@@ -122,9 +127,10 @@ class Lloyd:
         numbers = np.arange(len(self.centroids))[:, None]
         self.sizes += sign * np.bincount(clusters, minlength=len(numbers))
         for block in blocks(len(points), max(self.centroids.shape)):
-            gaps = points[block] - self.centroids.take(clusters[block], axis=0)
+            gaps = self.centroids.take(clusters[block], axis=0)
+            np.subtract(points[block], gaps, out=gaps)
             self.pulls += sign * ((clusters[block] == numbers).astype(np.float64) @ gaps)
-            self.sse += sign * float(np.einsum("ij,ij->", gaps, gaps))
+            self.sse += sign * float(np.vdot(gaps, gaps))
 
     def _recount(self) -> None:
         self.sizes = np.zeros(len(self.centroids), dtype=np.int64)

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.blocks import blocks
-from core.dataset import NO_CLASS, Dataset
+from core.dataset import Dataset
 from core.kmeans.assigning import squares
 from core.threads import one_thread_per_product
 
@@ -55,8 +55,8 @@ def _distance_totals(points: Floats, clusters: Ints, sizes: Ints) -> Floats:
 def class_table(data: Dataset, clusters: Ints, k: int) -> Ints:
     """table[cluster, class] counts the rows that have both."""
     classes = len(data.schema.classes)
-    pairs = (clusters * classes + data.labels)[(data.labels != NO_CLASS) & (clusters != NO_CLASS)]
-    return np.bincount(pairs, minlength=k * classes).reshape(k, classes)
+    pairs = (clusters + 1) * (classes + 1) + data.labels + 1  # 0 counts the rows without one
+    return np.bincount(pairs, minlength=(k + 1) * (classes + 1)).reshape(k + 1, -1)[1:, 1:]
 
 
 def adjusted_rand_index(table: Ints) -> float | None:

@@ -1,4 +1,7 @@
-"""k nearest neighbours as a learner: training only stores the rows and their scaling."""
+"""k nearest neighbours as a learner: training only stores the rows and their scaling.
+
+Predicting has three steps, each with its module: measure (`space`), rank (`search`) and `voting`.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from core.arrays import Bools, Ints
 from core.dataset import NO_CLASS, Dataset
 from core.neighbours.learner import NeighbourModel
-from core.neighbours.survey import NeighbourResult, Survey, fold_model
+from core.neighbours.survey import CrossValidation, NeighbourResult, fold_model
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +30,14 @@ class Round:
         return cls(result.model, is_stored, ~is_stored if result.test else is_stored, predicted)
 
     @classmethod
-    def of_fold(cls, model: NeighbourModel, survey: Survey, fold: int, rows: int) -> "Round":
+    def of_fold(
+        cls, model: NeighbourModel, folds: CrossValidation, fold: int, rows: int
+    ) -> "Round":
         def padded(values: NDArray[Any], filler: int) -> NDArray[Any]:
             return np.pad(values, (0, rows - model.size), constant_values=filler)
 
-        is_tried = survey.fold == fold
-        predicted = survey.in_folds[survey.ks.index(model.settings.k)].astype(np.int64)
+        is_tried = folds.fold == fold
+        predicted = folds.predicted[folds.ks.index(model.settings.k)].astype(np.int64)
         others = fold_model(model.train, ~is_tried, model.settings)
         return cls(
             others, padded(~is_tried, False), padded(is_tried, False), padded(predicted, NO_CLASS)

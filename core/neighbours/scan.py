@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Ints
+from core.blocks import CACHED_CELLS, blocks
 from core.neighbours.space import SCALING_ERROR, TIE, Points
 from core.scaling import ONE_HOT_MOST_VALUES, one_hot
 
@@ -75,11 +76,10 @@ class Scan:
         for query_codes, codes in zip(asked.wide_codes.T, tile.wide_codes.T, strict=True):
             totals += query_codes[:, None] != codes
         if self.power == 1:  # |q − t| is max(2q, 2t) − q − t, and the product has taken q and t
-            larger = np.empty_like(totals)
             doubled = np.multiply(tile.numbers.T, 2, order="C")
-            for query_column, column in zip(2 * asked.numbers.T, doubled, strict=True):
-                larger[:] = query_column[:, None]
-                totals += np.maximum(larger, column, out=larger)
+            ones = np.ones(len(doubled), self.precision)  # a product is the quickest way to sum
+            for block in blocks(len(totals), doubled.size, 2 * CACHED_CELLS):
+                totals[block] += ones @ np.maximum(2 * asked.numbers[block, :, None], doubled)
         return totals
 
     def _bound(self, totals: Rough, sizes: Rough) -> Rough:

@@ -1,4 +1,8 @@
-"""The k nearest training rows of each query, exactly and in a stated order."""
+"""The k nearest training rows of each query, exactly and in a stated order.
+
+The textbook measures the distance to every row, sorts, and keeps the first k. `_rank` does just
+that, for a shortlist of rows that is sure to hold those k.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

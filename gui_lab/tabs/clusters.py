@@ -20,6 +20,7 @@ from core.words import counted
 from gui_lab.jobs.runner import ignore
 from gui_lab.tabs.learner import LearnerTab
 from gui_lab.views.clusters import words
+from gui_lab.views.clusters.colours import cluster_colours, cluster_field
 from gui_lab.views.clusters.elbow import ElbowPage
 from gui_lab.views.clusters.overlay import CentroidOverlay
 from gui_lab.views.clusters.painting import PaintDialog
@@ -61,12 +62,10 @@ class ClustersTab(LearnerTab[KMeansSettings, KMeansModel, HalfStep]):
         self.paint = button(
             "Paint data…", "Paint a small data set with the mouse.", self._paint_data
         )
-        self.spokes = check_box(
-            "Lines to centroids",
-            "Join each point to its centroid.",
-            self.overlay.show_spokes,
-            on=True,
-        )
+        about = "Join each point to its centroid."
+        self.spokes = check_box("Lines to centroids", about, self.overlay.show_spokes, on=True)
+        about = "Give the points the colours of their true classes, which k-means never sees."
+        self.by_class = check_box("Colour by true class", about, lambda _: self._show_look())
         self._scaled: dict[Scale, tuple[Scaling, Floats]] = {}
         self._picked: int | None = None  # the selected centroid
         self._tried: tuple[object, ...] = ()  # what the elbow was made for
@@ -128,10 +127,11 @@ class ClustersTab(LearnerTab[KMeansSettings, KMeansModel, HalfStep]):
         super().source_changed()
 
     def show_data(self) -> None:
-        has_numbers, self._by_class = self.rows.schema.is_numeric.any(), Look.by_class(self.rows)
+        has_numbers, self._class_look = self.rows.schema.is_numeric.any(), Look.by_class(self.rows)
+        self.by_class.setEnabled(self.rows.has_labels)
         shown = numeric_part(self.rows) if has_numbers else self.rows
         self.overlay.show_rows(shown.cells, typical_row(shown) if has_numbers else np.empty(0))
-        self.scatter.show_rows(shown, len(shown), self._by_class)
+        self.scatter.show_rows(shown, len(shown), self._class_look)
         self._show_moment(None)
 
     def show_result(self) -> None:
@@ -148,9 +148,8 @@ class ClustersTab(LearnerTab[KMeansSettings, KMeansModel, HalfStep]):
             self._scaled = {scale: scaled_points(self.rows, scale)}
         if self.moment is None or snapshot is not self.moment.step:
             self._show_moment(Moment(self.rows, *self._scaled[scale], snapshot))
-        self.rows_panel.show_predictions(
-            self.moment.clusters if self.moment and snapshot.kind != "start" else None,
-            cluster_names(len(snapshot.centroids)),
+        self.rows_panel.show_field(
+            cluster_field(self.moment) if self.moment and snapshot.kind != "start" else None
         )
         self.sse_curve.show_mark(
             None if snapshot.kind == "start" else snapshot.iteration + (snapshot.kind == "move") / 2
@@ -189,10 +188,8 @@ class ClustersTab(LearnerTab[KMeansSettings, KMeansModel, HalfStep]):
 
     def refresh(self) -> None:
         super().refresh()
-        step, is_last = (
-            self.timeline.current,
-            self.timeline.is_at_last and not self.timeline.is_growing,
-        )
+        step = self.timeline.current
+        is_last = self.timeline.is_at_last and not self.timeline.is_growing
         self.next.setText(words.next_step(step, is_last))
         self.next.setEnabled(step is None or not is_last)
         self.add.setEnabled(len(self.overlay.typical) > 0)
@@ -202,20 +199,25 @@ class ClustersTab(LearnerTab[KMeansSettings, KMeansModel, HalfStep]):
         is_same_run = self.moment is not None and any(
             step is self.moment.step for step in self.timeline.snapshots
         )
-        self.moment, look, trails = moment, self._by_class, None
+        self.moment, trails = moment, None
         if moment:
-            look = look.coloured(moment.clusters, cluster_names(moment.k))
             earlier = self.timeline.snapshots[: self.timeline.position][::2]
             places = np.reshape([step.centroids for step in earlier], (-1, *moment.centroids.shape))
             trails = moment.scaling.restore(places)
         self.overlay.show_moment(moment, trails, glides=is_same_run)
-        self.scatter.show_look(look)
+        self._show_look()
         self.tables.show_moment(moment)
         self.elbow.show_k(moment.k if moment else None)
         if moment and self._picked is not None:
             self._pick(self._picked)
         else:
             self.show_selection()
+
+    def _show_look(self) -> None:
+        look, moment = self._class_look, self.moment
+        if moment and not (self.by_class.isChecked() and self.rows.has_labels):
+            look = look.coloured(moment.clusters, cluster_names(moment.k), cluster_colours(moment))
+        self.scatter.show_look(look)
 
     def _pick(self, cluster: int) -> None:
         if self.moment:
@@ -269,7 +271,7 @@ class ClustersTab(LearnerTab[KMeansSettings, KMeansModel, HalfStep]):
         self.stage.addWidget(self.scatter)
         self.sse_curve.setFixedHeight(165)
         self.controls.addLayout(row(self.add, self.remove))
-        for control in (self.spokes, self.sse_curve, self.paint):
+        for control in (self.spokes, self.by_class, self.sse_curve, self.paint):
             self.controls.addWidget(control)
         self.next.setMinimumWidth(self.fontMetrics().horizontalAdvance("Next: move centroids") + 24)
         self.playback.extras.addWidget(self.next)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QSlider
 
 from core.arrays import Floats
 from core.dataset import NO_CLASS, Dataset
@@ -14,12 +15,20 @@ from core.evaluation.splits import fold_notices
 from core.neighbours.explanation import explain
 from core.neighbours.learner import LEARNER, NeighbourModel, NeighbourSettings
 from core.neighbours.rounds import Round
-from core.neighbours.survey import DOING, Survey, survey, surveyed_ks
+from core.neighbours.survey import (
+    SURVEYING,
+    VALIDATING,
+    CrossValidation,
+    Survey,
+    cross_validate,
+    survey,
+    surveyed_ks,
+)
 from core.projection import ColumnPlane, typical_row
 from core.regions import decision_regions
 from gui_lab.jobs.runner import ignore
 from gui_lab.tabs.learner import LearnerTab
-from gui_lab.views.controls import check_box
+from gui_lab.views.controls import check_box, described, wheel_proof
 from gui_lab.views.neighbours.choosing import KChooser
 from gui_lab.views.neighbours.folds import FoldBar
 from gui_lab.views.neighbours.likeness import Likeness
@@ -56,11 +65,15 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.survey: Survey | None = None
+        self.validation: CrossValidation | None = None
         self.round: Round | None = None
         self.query: Floats | None = None
         self.overlay = NeighbourOverlay()
         self.scatter = ScatterView(self.selection, self.overlay)
         self.k_chooser, self.folds, self.query_form = KChooser(), FoldBar(), QueryForm()
+        self.slider = wheel_proof(QSlider(Qt.Orientation.Horizontal))
+        self.slider.setPageStep(2)
+        described(self.slider, "k", "Drag to change how many neighbours vote.")
         self.likeness = Likeness(self.selection)
         self._drawn: tuple[object, ...] = ()  # what the decision regions were asked for
         self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
@@ -83,7 +96,7 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
         before = getattr(self, "rows", None)
         if before is None or before.schema.names != self.source.train.dataset.schema.names:
             self.form.show_settings(self.form.settings.but(columns=""))
-        self.survey = self.query = self.round = self.folds.fold = None
+        self.survey = self.validation = self.query = self.round = self.folds.fold = None
         super().source_changed()
 
     def show_data(self) -> None:
@@ -107,13 +120,10 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
 
     def show_result(self) -> None:
         self._show_settings()
-        if self.result and not (self.survey and self.survey.covers(self.result.settings)):
+        if not (self.result and self.survey and self.survey.covers(self.result.settings)):
             self._ask_for_survey()
-        elif not self.result:
-            self.cancel_job("survey")
-            self._show_survey(None)
-        else:
-            self._show_survey(self.survey)
+        self._show_scores()
+        self._show_round()
 
     def facts(self) -> list[str]:
         """The count of stored rows, which comes last, is already under the data's name."""
@@ -187,36 +197,55 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
         return self._name(row) if row is not None else "" if self.query is None else QUERY
 
     def _remark(self, row: int) -> str:
-        is_tried = self.round and self.round.is_tried[row]
-        return (
-            f"Predicted: {self.rows.schema.classes[self.round.predicted[row]]}"
-            if self.round and is_tried
-            else ""
-        )
+        if self.round and self.round.is_tried[row]:
+            return f"Predicted: {self.rows.schema.classes[self.round.predicted[row]]}"
+        return ""
 
-    # Folds
+    # Every k, and then its folds
 
     def _is_surveyed(self) -> bool:
         return self.survey is not None and self.survey.covers(self.form.settings)
 
     def _ask_for_survey(self) -> None:
-        self._show_survey(None)
+        self.cancel_job("survey")
+        self.survey = self.validation = None
         if self.result and self.training_count > 1:
-            folds = min(self.folds.count.value(), self.training_count)
-            work = partial(survey, self.split, self.result.settings, folds)
-            self.start_job("survey", work, self._show_survey, doing=DOING)
+            work = partial(survey, self.split, self.result.settings)
+            self.start_job("survey", work, self._take_survey, doing=SURVEYING)
 
-    def _show_survey(self, found: Survey | None) -> None:
-        result, self.survey = self.result, found
-        self.k_chooser.show_survey(found, self.rows.labels[self.training_count :])
-        self.folds.show_scores(found.fold_scores(result.settings.k) if found and result else ())
-        self._show_round()
+    def _take_survey(self, found: Survey) -> None:
+        """The slider may have been moved meanwhile."""
+        self.survey = found
+        self._ask_for_folds()
+        if self.is_stale and self._is_surveyed():
+            self.train()
+
+    def _ask_for_folds(self) -> None:
+        if self.result and self.survey:
+            train, folds = self.result.model.train, self.folds.count.value()
+            settings, ks = self.survey.settings, self.survey.ks
+            work = partial(cross_validate, train, settings, ks, min(folds, len(train)))
+            self.start_job("survey", work, self._take_folds, doing=VALIDATING)
+
+    def _take_folds(self, found: CrossValidation) -> None:
+        was_in_fold, self.validation = self.folds.fold is not None, found
+        self._show_scores()
+        if was_in_fold:
+            self._show_round()
+
+    def _show_scores(self) -> None:
+        found, labels = self.validation, self.rows.labels[self.training_count :]
+        on_test = self.survey.test_accuracies(labels) if self.survey else ()
+        self.k_chooser.show_accuracies(found, on_test)
+        self.folds.show_scores(
+            found.fold_scores(self.result.settings.k) if found and self.result else ()
+        )
 
     def _show_round(self) -> None:
         result, fold = self.result, self.folds.fold
-        if result and self.survey and fold is not None:
-            self.round = Round.of_fold(result.model, self.survey, fold, len(self.rows))
-            self.messages.say_notices("rare", fold_notices(result.model.train, self.survey.folds))
+        if result and (found := self.validation) and fold is not None:
+            self.round = Round.of_fold(result.model, found, fold, len(self.rows))
+            self.messages.say_notices("rare", fold_notices(result.model.train, len(found.sizes)))
         else:
             self.round = Round.of_result(result) if result else None
             self.messages.clear("rare")
@@ -226,7 +255,7 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
     def _look(self) -> Look:
         look, shown = Look.by_class(self.rows), self.round
         is_test = np.arange(len(self.rows)) >= self.training_count
-        if shown and self.survey and self.folds.fold is not None:
+        if shown and self.validation and self.folds.fold is not None:
             look = replace(look.hollowed(shown.is_tried, "held out"), is_shown=~is_test)
         else:
             look = look.hollowed(is_test, "test")
@@ -278,11 +307,12 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
 
     def _show_settings(self) -> None:
         settings = self.form.settings
-        self.k_chooser.show_k(settings.k, len(surveyed_ks(self.training_count)))
+        self.k_chooser.show_k(settings.k)
         self.scatter.show_scale(settings.scale)
-        self.two_alone.blockSignals(True)
-        self.two_alone.setChecked(settings.columns == self._shown_columns())
-        self.two_alone.blockSignals(False)
+        with QSignalBlocker(self.slider), QSignalBlocker(self.two_alone):
+            self.slider.setRange(1, max(surveyed_ks(self.training_count, settings.k)))
+            self.slider.setValue(settings.k)
+            self.two_alone.setChecked(settings.columns == self._shown_columns())
 
     def _train_if_small(self) -> None:
         """Touching a setting or a point is a wish to see the answer."""
@@ -296,6 +326,7 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
 
     def _place_views(self) -> None:
         self.stage.addWidget(self.scatter)
+        self.form.add_below("k", self.slider)
         self.footer.addWidget(self.folds)
         self.inspector.add(self.likeness, above_text=True)
         for control in (self.k_chooser, self.has_regions, self.two_alone):
@@ -312,8 +343,9 @@ class NeighboursTab(LearnerTab[NeighbourSettings, NeighbourModel, None]):
         self.form.changed.connect(self._show_settings)
         self.form.changed.connect(self._train_if_small)
         self.selection.changed.connect(self._train_for_subject)
-        self.k_chooser.chosen.connect(lambda k: self.form.edit(k=k))
-        self.folds.count.valueChanged.connect(self._ask_for_survey)
+        for chosen in (self.slider.valueChanged, self.k_chooser.chosen):
+            chosen.connect(lambda k: self.form.edit(k=k))
+        self.folds.count.valueChanged.connect(self._ask_for_folds)
         self.folds.fold_changed.connect(self._show_round)
         self.overlay.query_moved.connect(self.move_query)
         self.query_form.typed.connect(self.move_query)

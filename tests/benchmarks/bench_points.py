@@ -13,12 +13,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from core.evaluation.splits import Split
 from core.kmeans import learner as kmeans
 from core.kmeans.quality import silhouette
 from core.kmeans.starts import centroids_text
 from core.neighbours import learner as knn
-from core.neighbours.survey import survey
 from core.readers.writers import csv_bytes
 from core.threads import one_thread_per_product
 from tests.benchmarks.harness import Row, best_seconds, raced, timed
@@ -80,8 +78,6 @@ def silhouette_row():
 def size_rows(rows, folder):
     data, path = blobs(rows, 4), Path(folder) / "points.csv"
     path.write_bytes(csv_bytes(data))
-    every_k = partial(survey, Split(data), knn.NeighbourSettings(), 5)
-    yield timed(f"{rows:,} × 4: cross-validate every k", best_seconds(every_k, 2))
     for command in ("knn", "kmeans"):
         words = [sys.executable, "-m", "gui_lab", command, path]
         run = partial(subprocess.run, words, capture_output=True, check=True)
@@ -92,8 +88,6 @@ def rows():
     for shape in [
         (20_000, 2000, 2),
         (100_000, 10_000, 4),
-        (100_000, 10_000, 8),
-        (20_000, 5000, 16),
         (100_000, 10_000, 16),
         (50_000, 5000, 64),
     ]:

@@ -62,12 +62,13 @@ def neighbour_rows(rows):
             0.25,
         )
     tab.scatter.mode.setCurrentIndex(0)
-    run = stage.settled(tab.train)
-    yield timed(f"{name}: train, cross-validate every k, shade regions", run.seconds)
-    yield timed(f"{name}: longest event-loop gap meanwhile", run.gaps.max(), AT_ONCE)
+    first, rest = watched(tab.train, lambda: tab.survey), stage.settled(lambda: None)
+    yield timed(f"{name}: train, and try every k for the slider", first.seconds)
+    yield timed(f"{name}: then cross-validate every k", rest.seconds)
+    yield timed(f"{name}: longest event-loop gap meanwhile", max(*first.gaps, *rest.gaps), AT_ONCE)
     yield timed(
         f"{name}: move the k slider",
-        stage.shown(lambda: tab.k_chooser.slider.setValue(next(turns))),
+        stage.shown(lambda: tab.slider.setValue(next(turns))),
         AT_ONCE,
     )
     yield timed(
@@ -101,6 +102,6 @@ def cluster_rows(rows):
 
 
 def rows():
-    for size in (150, 1500, 100_000):
+    for size in (150, 100_000):
         yield from neighbour_rows(size)
         yield from cluster_rows(size)

@@ -8,10 +8,9 @@ from sklearn.preprocessing import MinMaxScaler
 from core import progress
 from core.errors import LabError
 from core.evaluation.result import train
-from core.evaluation.splits import Split
 from core.neighbours.explanation import explain
 from core.neighbours.learner import LEARNER, NeighbourSettings, fit
-from core.neighbours.survey import survey
+from core.neighbours.survey import cross_validate, survey
 from core.sources import open_source
 from tests.support import table
 
@@ -20,7 +19,7 @@ def test_folds_equal_scikit_learn_with_scaling_inside_each_fold():
     random = np.random.default_rng(0)
     x, y = random.standard_cauchy((2, 61))
     data = table(np.where(x + y + random.normal(size=61) > 0, "p", "q"), x=x, y=y)
-    found = survey(Split(data), NeighbourSettings(), 4)
+    found = cross_validate(data, NeighbourSettings(), tuple(range(1, 8)), 4)
     for k in (1, 3, 7):
         judge = make_pipeline(MinMaxScaler(), KNeighborsClassifier(k))
         scores = cross_val_score(judge, data.cells, data.labels, cv=PredefinedSplit(found.fold))
@@ -31,17 +30,17 @@ def test_folds_equal_scikit_learn_with_scaling_inside_each_fold():
 @pytest.mark.parametrize("sample", ["iris", "golf"])
 def test_the_result_for_another_k_is_that_of_training_again(sample):
     split, settings = open_source(f"sample:{sample}").split, NeighbourSettings()
-    found, first = survey(split, settings, 3), train(LEARNER, split, settings)
+    found, first = survey(split, settings), train(LEARNER, split, settings)
     for k in (2, 5, found.ks[-1]):
         quick, fresh = found.result_for(k, first), train(LEARNER, split, settings.but(k=k))
         assert quick.summary() | {"seconds": 0} == fresh.summary() | {"seconds": 0}
 
 
-def test_test_rows_do_not_touch_the_curve_and_progress_only_rises():
-    split, shares = open_source("sample:iris").split, []
+@pytest.mark.parametrize("with_folds", [False, True])
+def test_progress_only_rises(with_folds):
+    split, settings, shares = open_source("sample:iris").split, NeighbourSettings(), []
     with progress.listening(lambda share, _: shares.append(share)):
-        with_test = survey(split, NeighbourSettings(), 5)
-    assert (with_test.in_folds == survey(Split(split.train), NeighbourSettings(), 5).in_folds).all()
+        cross_validate(split.train, settings, (1, 3), 5) if with_folds else survey(split, settings)
     assert shares == sorted(shares)
     assert shares[-1] == 1
 

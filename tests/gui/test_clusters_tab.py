@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from core.kmeans.learner import KMeansSettings, fit
 from core.saving.kinds import WORKSPACE_SUFFIX
 from gui_lab.theme import class_colour
+from gui_lab.views.clusters.colours import cluster_colours
 from gui_lab.views.clusters.painting import PaintDialog
 from tests.gui.pointing import at_place, at_row, colour_at, double_click, drag, sheet_of
 
@@ -25,7 +27,7 @@ def test_training_gives_the_known_clusters_and_draws_them(lab, tab):
     assert (model.clusters == fit(tab.rows, KMeansSettings()).clusters).all()
     row = int(tab.rows.cells[:, 2].argmax())
     assert colour_at(tab.scatter.pair, at_row(tab.scatter.pair, row)) == class_colour(
-        model.clusters[row]
+        cluster_colours(tab.moment)[model.clusters[row]]
     )
     assert sorted(line[1] for line in tab.tables.classes.table.rows) == [0, 0, 50]
     assert tab.sse_curve.line.yData.tolist() == model.sse_by_step.tolist()
@@ -129,3 +131,26 @@ def test_a_workspace_keeps_the_run_and_its_place(lab, tab, tmp_path):
     before = (tab.headline.facts, tab.next.text(), tab.moment.centroids.tolist())
     tab = lab.save_and_reopen(tmp_path / f"work{WORKSPACE_SUFFIX}")
     assert (tab.headline.facts, tab.next.text(), tab.moment.centroids.tolist()) == before
+
+
+def test_no_cluster_has_the_colour_of_a_class_unless_classes_are_asked_for(lab, tab):
+    lab.set(k=12)
+    lab.train()
+    plot = tab.scatter.pair
+    assert len(set(plot.look.colours) - {0, 1, 2}) == 12
+    lab.click(tab.by_class, QPoint(8, 8))
+    assert (plot.look.colours == tab.rows.labels).all()
+
+
+def test_the_rows_table_names_clusters(lab, tab):
+    model = lab.train().model
+    tab.details.setCurrentWidget(tab.rows_panel)
+    table = tab.rows_panel.table.table
+    assert (table.headers[2], table.rows[0][2]) == ("Cluster", f"cluster {model.clusters[0] + 1}")
+
+
+def test_enter_selects_a_centroid(lab, tab):
+    lab.train()
+    tab.tables.centroids.selectRow(1)
+    lab.qtbot.keyClick(tab.tables.centroids, Qt.Key.Key_Return)
+    assert tab.inspector.title.text() == "Centroid 2"

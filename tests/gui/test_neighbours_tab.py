@@ -26,7 +26,7 @@ def test_training_marks_the_mistakes_and_the_slider_answers_at_once(lab, tab):
     lab.train()
     assert ringed_test_rows(tab) == [28, 34, 53, 59, 60, 64, 75]
     assert pixels_in(plot, theme.colours.bad) > 0
-    lab.qtbot.keyClick(tab.k_chooser.slider, Qt.Key.Key_PageUp)
+    lab.qtbot.keyClick(tab.slider, Qt.Key.Key_PageUp)
     assert (tab.headline.facts[0], ringed_test_rows(tab)) == ("Test 72/75 = 96.0%", [34, 59, 60])
     lab.set(scale="none")
     lab.wait()
@@ -95,13 +95,13 @@ def test_folds_can_be_stepped_through(lab, tab):
 def test_the_curve_leads_with_cross_validation_and_chooses_k(lab, tab):
     lab.train()
     curve = tab.k_chooser.curve
-    assert curve.line.yData == pytest.approx(100 * tab.survey.accuracies)
+    assert curve.line.yData == pytest.approx(100 * tab.validation.accuracies)
     assert curve.second_line.yData is None or not len(curve.second_line.yData)
     lab.click(tab.k_chooser.with_test, QPoint(8, 8))
     assert curve.second_line.yData[[0, 2]] == pytest.approx([100 * 68 / 75, 96])
     curve.grab()  # the layout settles when it is painted
     lab.click(curve.viewport())
-    assert tab.result.settings.k == tab.k_chooser.slider.value() > 10
+    assert tab.result.settings.k == tab.slider.value() > 10
 
 
 def test_too_many_neighbours_give_a_message_and_fewer_mend_it(lab, tab):
@@ -144,3 +144,47 @@ def test_an_image_is_shown_with_its_neighbours(lab, tab):
     nearest = np.abs(tab.rows.cells[:100] - tab.rows.cells[150]).sum(axis=1).argmin()
     assert tab.likeness.gallery.isVisible()
     assert tab.likeness.gallery.rows.tolist() == [150, nearest]
+
+
+def test_the_slider_stands_under_the_number_that_it_sets(lab, tab):
+    k, scale = tab.form.fields["k"], tab.form.fields["scale"]
+    tops = [each.mapTo(tab, QPoint()).y() for each in (k, tab.slider, scale)]
+    assert tops == sorted(tops)
+
+
+def test_a_slider_moved_before_the_survey_ends_is_answered_by_it(lab, tab, monkeypatch):
+    monkeypatch.setattr("gui_lab.tabs.neighbours.SMALL_CELLS", 0)
+    lab.train()
+    tab.survey = None
+    tab.show_result()
+    lab.qtbot.keyClick(tab.slider, Qt.Key.Key_PageUp)
+    assert tab.is_stale
+    lab.wait()
+    assert (tab.is_stale, tab.headline.facts[0]) == (False, "Test 72/75 = 96.0%")
+    assert tab.validation is not None
+
+
+def test_other_folds_keep_the_survey_and_enter_chooses_one(lab, tab):
+    lab.train()
+    before = tab.survey
+    tab.folds.count.setValue(100)
+    lab.wait()
+    assert tab.survey is before
+    assert "Mean of 75 folds" in tab.folds.caption.text()
+    tab.details.setCurrentWidget(tab.folds.table)
+    tab.folds.table.selectRow(2)
+    lab.qtbot.keyClick(tab.folds.table, Qt.Key.Key_Return)
+    assert tab.folds.fold == 2
+
+
+def test_the_curve_names_no_accuracy_above_100(lab, tab):
+    lab.open(input_file("one-class.csv"))
+    lab.train()
+    assert 100 < tab.k_chooser.curve.viewRange()[1][1] < 101
+
+
+def test_columns_are_offered_only_where_they_are_the_axes(lab, tab):
+    lab.choose(tab.scatter.mode, "Principal components")
+    assert not tab.scatter.across.isVisible()
+    lab.choose(tab.scatter.mode, "Two columns")
+    assert tab.scatter.across.isVisible()

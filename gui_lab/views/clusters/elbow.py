@@ -21,7 +21,7 @@ class ElbowPage(QWidget):
         about = "Look for the elbow, where the SSE levels off. Click to choose k."
         self.sse = ChoiceCurve("Elbow", "", "SSE (elbow)", about)
         about = "Higher means tighter clusters that lie farther apart. Click to choose k."
-        self.silhouette = ChoiceCurve("Silhouette against k", "k", "Silhouette", about)
+        self.silhouette = ChoiceCurve("Silhouette against k", "k", "Silhouette", about, (-1, 1))
         layout = column(self.sse, self.silhouette, spacing=0)
         layout.setStretch(0, 6)
         layout.setStretch(1, 7)

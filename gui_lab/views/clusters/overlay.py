@@ -2,13 +2,14 @@
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QLineF, QPointF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, qGray
 from PySide6.QtWidgets import QMenu
 
 from core.arrays import Floats
 from core.kmeans.cells import cell
 from core.kmeans.moment import Moment
 from gui_lab.theme import class_colour, faded, theme
+from gui_lab.views.clusters.colours import cluster_colours
 from gui_lab.views.controls import add_action
 from gui_lab.views.scatter.overlay import Overlay, tag_box
 from gui_lab.views.scatter.sheet import Sheet, nearest_within, points
@@ -33,6 +34,7 @@ class CentroidOverlay(Overlay):
         self.centroids: Floats = np.empty((0, 0))  # where they are drawn just now
         self.trails: Floats = np.empty((0, 0, 0))  # (earlier places, centroids, columns)
         self.has_spokes = True
+        self._colours: list[QColor] = []
         self._from = self.centroids
         self._held, self._has_moved, self._grabbed_at = 0, False, QPointF()
         self.glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=GLIDE_MS)
@@ -49,6 +51,7 @@ class CentroidOverlay(Overlay):
         self.glide.stop()
         self.moment, self._from = moment, self.centroids
         self.centroids = moment.centroids if moment else np.empty((0, len(self.typical)))
+        self._colours = list(map(class_colour, cluster_colours(moment))) if moment else []
         self.trails = np.empty((0, *self.centroids.shape)) if trails is None else trails
         if (
             glides
@@ -76,10 +79,8 @@ class CentroidOverlay(Overlay):
             return []
         (left, bottom), (right, top), scaling = sheet.low, sheet.high, self.moment.scaling
         box = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
-        corners, centres = (
-            scaling.apply(sheet.plane.lift(box, self.typical)),
-            scaling.apply(self.centroids),
-        )
+        corners = scaling.apply(sheet.plane.lift(box, self.typical))
+        centres = scaling.apply(self.centroids)
         return [
             sheet.pixels_of(scaling.restore(cell(centres, own, corners)))
             for own in range(len(centres))
@@ -92,7 +93,7 @@ class CentroidOverlay(Overlay):
             return
         painter.setPen(QPen(faded(theme.colours.muted, 0.8), 1))
         for cluster, corners in enumerate(self.cells(sheet)):
-            painter.setBrush(faded(class_colour(cluster), 0.1))
+            painter.setBrush(faded(self._colours[cluster], 0.1))
             painter.drawPolygon(QPolygonF(points(corners)))
         if self.has_spokes:
             self._paint_spokes(painter, sheet, self.moment)
@@ -105,12 +106,10 @@ class CentroidOverlay(Overlay):
         radius = (4 if sheet.is_small else RADIUS) * theme.text_scale
         for cluster, at in enumerate(points(sheet.pixels_of(self.centroids))):
             painter.setPen(QPen(QColor(theme.colours.text), radius / 5))
-            painter.setBrush(class_colour(cluster))
+            painter.setBrush(colour := self._colours[cluster])
             painter.drawEllipse(at, radius, radius)
             if not sheet.is_small:
-                painter.setPen(
-                    QColor("black" if class_colour(cluster).lightness() > 90 else "white")
-                )
+                painter.setPen(QColor("black" if qGray(colour.rgb()) > 125 else "white"))
                 number = str(cluster + 1)
                 painter.drawText(tag_box(painter, number, at), Qt.AlignmentFlag.AlignCenter, number)
 
@@ -118,7 +117,7 @@ class CentroidOverlay(Overlay):
         every = len(moment.clusters) // MOST_SPOKES + 1
         clusters, ends = moment.clusters[::every], sheet.pixels[::every]
         for cluster, centre in enumerate(points(sheet.pixels_of(self.centroids))):
-            painter.setPen(QPen(faded(class_colour(cluster), 0.35), 0))
+            painter.setPen(QPen(faded(self._colours[cluster], 0.45), 0))
             painter.drawLines([QLineF(centre, end) for end in points(ends[clusters == cluster])])
 
     def _paint_trails(self, painter: QPainter, sheet: Sheet) -> None:
@@ -128,7 +127,7 @@ class CentroidOverlay(Overlay):
             trail = points(pixels[:, cluster])
             painter.setPen(QPen(QColor(theme.colours.text), 1.5))
             painter.drawLines(list(map(QLineF, trail, trail[1:])))
-            painter.setBrush(class_colour(cluster))
+            painter.setBrush(self._colours[cluster])
             for at in trail[:-1][:12]:
                 painter.drawEllipse(at, 3, 3)
 
@@ -138,11 +137,8 @@ class CentroidOverlay(Overlay):
         return self._centroid_at(sheet, pixel) is not None
 
     def grab(self, sheet: Sheet, pixel: QPointF) -> None:
-        self._held, self._has_moved, self._grabbed_at = (
-            self._centroid_at(sheet, pixel) or 0,
-            False,
-            pixel,
-        )
+        self._held = self._centroid_at(sheet, pixel) or 0
+        self._has_moved, self._grabbed_at = False, pixel
         self.grabbed.emit()
 
     def drag(self, sheet: Sheet, pixel: QPointF) -> None:

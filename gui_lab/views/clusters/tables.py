@@ -10,6 +10,7 @@ from core.kmeans.model import centroid_table, clusters_against_classes
 from core.kmeans.moment import Moment
 from core.kmeans.quality import adjusted_rand_index
 from gui_lab.theme import mixed, theme
+from gui_lab.views.clusters.colours import cluster_colours, colour_bar
 from gui_lab.views.controls import STRETCH, column, panel
 from gui_lab.views.selection import Selection
 from gui_lab.views.table import Role, TableView
@@ -32,9 +33,11 @@ class ClusterTables(QScrollArea):
         )
         self.heading = label(wrap=True)
         self.setWidget(panel(column(self.heading, self.classes, self.centroids, STRETCH, margin=6)))
-        self.centroids.clicked.connect(lambda place: self.picked.emit(place.row()))
+        for chosen in (self.centroids.clicked, self.centroids.activated):
+            chosen.connect(lambda place: self.picked.emit(place.row()))
         self.classes.setSelectionMode(TableView.SelectionMode.NoSelection)
         self.classes.clicked.connect(self._select_cell)
+        self.classes.activated.connect(self._select_cell)
         self.show_moment(None)
 
     def show_moment(self, moment: Moment | None) -> None:
@@ -45,7 +48,7 @@ class ClusterTables(QScrollArea):
             self.heading.setText(NO_CLUSTERS)
             return
         self.centroids.show_table(
-            centroid_table(moment.scaling.names, moment.centroids, moment.sizes)
+            centroid_table(moment.scaling.names, moment.centroids, moment.sizes), self._bar
         )
         table = clusters_against_classes(moment.data.schema.classes, moment.class_table)
         self.classes.show_table(table, self._shade)
@@ -63,6 +66,11 @@ class ClusterTables(QScrollArea):
                 1, self._moment.sizes[cluster]
             )
             return mixed(theme.colours.paper, theme.colours.accent, 0.35 * share)
+        return self._bar(cluster, place, role)
+
+    def _bar(self, cluster: int, place: int, role: int) -> Any:
+        if role == Role.DecorationRole and not place and self._moment:
+            return colour_bar(int(cluster_colours(self._moment)[cluster]))
         return None
 
     def _select_cell(self, place: QModelIndex) -> None:

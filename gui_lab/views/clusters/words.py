@@ -7,6 +7,7 @@ from core.kmeans.lloyd import HalfStep
 from core.kmeans.model import cluster_names
 from core.kmeans.moment import Moment
 from core.words import counted, listed, shortened
+from gui_lab.views.clusters.colours import cluster_colours
 from gui_lab.views.text import class_tag, html_table
 
 MOST_LISTED = 30
@@ -38,21 +39,19 @@ def next_step(step: HalfStep | None, is_last: bool) -> str:
 
 
 def row_html(moment: Moment, row: int) -> str:
-    distances, own, names = (
-        moment.distances(row),
-        int(moment.clusters[row]),
-        cluster_names(moment.k),
-    )
+    def tag(cluster: int) -> str:
+        return class_tag(cluster_colours(moment)[cluster], names[cluster])
+
+    names = cluster_names(moment.k)
+    distances, own = moment.distances(row), int(moment.clusters[row])
     nearest = np.argsort(distances, kind="stable")[:MOST_LISTED].tolist()
     lines = [[names[at], f"{distances[at]:.4g}", f"{distances[at] ** 2:.4g}"] for at in nearest]
     table = html_table(Table(["Centroid", "Distance", "Squared"], lines))
     if own < 0:
         return f"<p>It is in no cluster yet, and will join the nearest centroid.</p>{table}"
-    verdict = (
-        f"In <b>{class_tag(own, names[own])}</b>, and adds {distances[own] ** 2:.4g} to the SSE."
-    )
+    verdict = f"In <b>{tag(own)}</b>, and adds {distances[own] ** 2:.4g} to the SSE."
     if not np.isclose(distances[own], distances.min(), rtol=1e-9, atol=0):
-        verdict += f" Now {class_tag(nearest[0], names[nearest[0]])} is nearer, so it will change."
+        verdict += f" Now {tag(nearest[0])} is nearer, so it will change."
     elif np.isclose(distances, distances[own], rtol=1e-9, atol=0).sum() > 1:
         verdict += " The distances tie, and the earlier centroid wins."
     return f"<p>{verdict}</p>{table}<p>In scaled units, over all the numeric columns.</p>"

@@ -38,6 +38,7 @@ class FoldBar(QWidget):
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.table = TableView("Folds", "Each fold's score. Click a fold to see it in the plot.")
         self.table.clicked.connect(self._choose)
+        self.table.activated.connect(self._choose)
         layout = row(self.count, row(self.back, self.forward, spacing=0), self.caption)
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -80,9 +81,8 @@ class FoldBar(QWidget):
         if not self._scores:
             self.caption.setText("Cross-validation follows training.")
         elif self.fold is None:
-            self.caption.setText(
-                f"Cross-validation: mean {self._mean}. Step to see each fold held out."
-            )
+            mean = f"Mean of {len(self._scores):,} folds: {self._mean}"
+            self.caption.setText(f"{mean}. Step to see each one held out.")
             self.table.clearSelection()
         else:
             score, folds = self._scores[self.fold], len(self._scores)

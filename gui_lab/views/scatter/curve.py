@@ -1,7 +1,7 @@
 """A small curve with one of its points marked. A click or a drag chooses another."""
 
 from collections.abc import Sequence
-from math import floor, log10
+from math import floor, inf, log10
 
 import numpy as np
 import pyqtgraph as pg
@@ -18,12 +18,16 @@ MOST_DOTS = 25
 class ChoiceCurve(Plot):
     chosen = Signal(float)  # one of `xs`
 
-    def __init__(self, name: str, x_name: str, y_name: str, tip: str) -> None:
+    def __init__(
+        self, name: str, x_name: str, y_name: str, tip: str, limits: tuple[float, float] = (0, inf)
+    ) -> None:
+        """The axis names no value beyond `limits`, such as an accuracy of 104%."""
         super().__init__(name, x_name, y_name)
         self.setToolTip(tooltip(tip))
         self.setMouseEnabled(False, False)
         self.setMinimumHeight(130)
         self.plotItem.layout.setContentsMargins(4, 6, 8, 2)
+        self._limits = limits
         self.xs: Sequence[float] = ()
         self.line, self.second_line = self.plot(), self.plot()
         self.mark = pg.InfiniteLine()
@@ -54,9 +58,11 @@ class ChoiceCurve(Plot):
         across = max(1, _round_step(max(xs, default=1) / (10 if len(xs) <= 10 else 7)))
         self.getAxis("bottom").setTickSpacing(levels=[(across, 0)])
         self.getAxis("left").setTickSpacing(levels=[(_round_step(height / 5), 0)])
-        self.getAxis("left").setStyle(showValues=len(xs) > 0)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setStyle(showValues=len(xs) > 0)
         self.setXRange(1, max([2, *xs]), padding=0.05)
-        self.setYRange((low + high - height) / 2, (low + high + height) / 2, padding=0.1)
+        bottom, top = np.clip([(low + high - height) / 2, (low + high + height) / 2], *self._limits)
+        self.setYRange(bottom, top, padding=0.08)
 
     def show_everything(self) -> None:
         """It always does, since it cannot be zoomed."""

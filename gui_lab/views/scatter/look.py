@@ -81,11 +81,14 @@ class Look:
         key = Key(Marker(NO_CLASS, 0, bool(self.is_hollow[rows].all()), True), name, rows)
         return replace(self, is_ringed=rows, keys=(*self.keys, key)) if rows.any() else self
 
-    def coloured(self, colours: Ints, names: Sequence[str]) -> "Look":
-        """Colour by another grouping, such as clusters. The classes keep their shapes."""
+    def coloured(self, codes: Ints, names: Sequence[str], colours: Ints) -> "Look":
+        """Colour by another grouping, with a colour for each code. Classes keep their shapes."""
         shapes = (key._replace(marker=Marker(NO_CLASS, key.marker.shape)) for key in self.keys)
-        keys = (Key(Marker(code, 0), name, rows) for code, name, rows in groups(colours, names))
-        return replace(self, colours=colours, keys=(*keys, *shapes))
+        keys = (
+            Key(Marker(int(colours[code]), 0), name, rows)
+            for code, name, rows in groups(codes, names)
+        )
+        return replace(self, colours=colours[codes], keys=(*keys, *shapes))
 
     def take(self, rows: Ints) -> "Look":
         flags = (self.is_hollow[rows], self.is_ringed[rows], self.is_shown[rows])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedLayout, QWidget
 
 from core.dataset import Dataset
@@ -13,7 +13,7 @@ from core.errors import LabError, require
 from core.projection import ColumnPlane, ComponentPlane, Plane, sample_of, telling_columns
 from core.scaling import Scale
 from core.words import counted, shortened
-from gui_lab.views.controls import column, combo_box, row
+from gui_lab.views.controls import column, combo_box, panel, row
 from gui_lab.views.scatter.board import Board
 from gui_lab.views.scatter.look import Look
 from gui_lab.views.scatter.matrix import MOST_COLUMNS, MOST_ROWS, MatrixPlot
@@ -63,9 +63,13 @@ class ScatterView(QWidget):
         self._note = ""
         self._boards = QStackedLayout()
         self._boards.addWidget(self.pair)
-        bar = row(self.mode, label("x", "muted"), self.across, label("y", "muted"), self.up)
+        choices = row(label("x", "muted"), self.across, label("y", "muted"), self.up)
         for box in (self.across, self.up):
-            bar.setStretchFactor(box, 1)
+            choices.setStretchFactor(box, 1)
+        self._column_choices = panel(choices)
+        bar = row(self.mode, self._column_choices)
+        bar.setAlignment(self.mode, Qt.AlignmentFlag.AlignLeft)
+        bar.setStretch(1, 1)
         layout = column(bar, self._boards, self.caption, spacing=2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -91,10 +95,9 @@ class ScatterView(QWidget):
         axes = self.axes
         if before is None or before.schema.names != data.schema.names:
             for box in (self.across, self.up):
-                box.blockSignals(True)
-                box.clear()
-                box.addItems(data.schema.names)
-                box.blockSignals(False)
+                with QSignalBlocker(box):
+                    box.clear()
+                    box.addItems(data.schema.names)
             x, y = (*self._ranked, 0, 0)[:2]
             axes = Axes(COMPONENTS if data.schema.image_shape else COLUMNS, x, y)
         for board in filter(None, (self.pair, self.matrix)):
@@ -108,9 +111,8 @@ class ScatterView(QWidget):
             (self.across, axes.x),
             (self.up, axes.y),
         ):
-            box.blockSignals(True)
-            box.setCurrentIndex(min(max(index, 0), box.count() - 1))
-            box.blockSignals(False)
+            with QSignalBlocker(box):
+                box.setCurrentIndex(min(max(index, 0), box.count() - 1))
         self._show_chosen()
 
     def show_look(self, look: Look) -> None:
@@ -151,8 +153,7 @@ class ScatterView(QWidget):
     def _show_chosen(self) -> None:
         if (data := self._data) is None:
             return
-        for box in (self.across, self.up):
-            box.setEnabled(self.axes.mode == COLUMNS)
+        self._column_choices.setVisible(self.axes.mode == COLUMNS)
         self.plane = None
         try:
             require(self._ranked, "There is no column to plot.")
