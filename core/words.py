@@ -43,5 +43,10 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {rest} s"
 
 
+def roughly(seconds: float) -> str:
+    """An estimate, with no more precision than it has."""
+    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:,.0f} min"
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,5 +1,6 @@
 """Start Qt and open the window."""
 
+import gc
 import signal
 import sys
 import traceback
@@ -42,6 +43,7 @@ def run_window(files: Sequence[str]) -> int:
     window.show_to_fit()
     if files:
         window.open_paths(files)
+    gc.freeze()  # else every full collection walks all the imported modules, in mid-frame
     return app.exec()
 
 

@@ -41,7 +41,7 @@ LIGHT = Colours(
 )  # fmt: skip
 DARK = Colours(
     window="#22262e", paper="#171a20", text="#e6e9ef", muted="#9ba4b4", line="#3b424f",
-    accent="#6ea4ff", on_accent="#0f1420", highlight="#ffe066",
+    accent="#6ea4ff", on_accent="#0f1420", highlight="#d2a8ff",
     good="#5fd394", warning="#f0b849", bad="#ff7583",
 )  # fmt: skip
 

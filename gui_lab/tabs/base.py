@@ -1,17 +1,18 @@
 """The one layout that every tab has, and its way of running jobs."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea, QSplitter, QTabWidget, QWidget
 
 from core.sources import Source
 from gui_lab.jobs.protocol import Failure
 from gui_lab.jobs.runner import Job, ignore
 from gui_lab.theme import theme
-from gui_lab.views.controls import STRETCH, button, column, menu_button, panel, row
+from gui_lab.views.controls import STRETCH, button, column, menu_button, panel, row, widgets_in
 from gui_lab.views.messages import Messages, ProgressStrip
 from gui_lab.views.panels import Headline, HelpPage, Inspector
 from gui_lab.views.pictures import Picture, add_picture_actions
@@ -152,6 +153,26 @@ class Tab(QWidget):
 
     def is_running(self, name: str) -> bool:
         return self._key(name) in self.workspace.jobs.keys
+
+    def order_focus(self) -> None:
+        """The Tab key goes through the layout's parts in turn, not in the order they were made."""
+        chain, widget = [], self.nextInFocusChain()
+        while widget is not None and widget is not self:
+            if self.isAncestorOf(widget) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                chain.append(widget)
+            widget = widget.nextInFocusChain()
+        layouts = (self.controls, self.actions_area, self.stage, self.footer)
+        left, actions, stage, footer = map(widgets_in, layouts)
+        parts = [*left, *actions, self.export, *stage, *footer, self.inspector, self.details]
+        ordered = [each for part in parts for each in chain if part.isAncestorOf(each)]
+        for first, second in pairwise(each for each in ordered if not each.focusProxy()):
+            QWidget.setTabOrder(first, second)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.progress.key:
+            self.progress.cancel.click()
+        else:
+            super().keyPressEvent(event)
 
     def fit_panels(self) -> None:
         left, right = self._usual_width(0), self._usual_width(2)

@@ -81,6 +81,7 @@ class TabBook(QTabWidget):
         tab.resize(page.geometry().size())
         tab.fit_panels()
         page.addWidget(tab)
+        tab.order_focus()
         tab.show()
         return tab
 

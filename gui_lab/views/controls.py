@@ -1,6 +1,6 @@
 """Small controls, each born with the tooltip and accessible name that every control needs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
@@ -153,6 +153,14 @@ def panel(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def widgets_in(layout: QLayout) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if widget := item.widget():
+            yield widget
+        elif inner := item.layout():
+            yield from widgets_in(inner)
 
 
 def _filled(layout: L, parts: Iterable[QWidget | QLayout | None], margin: int, spacing: int) -> L:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from time import monotonic
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QWidget
 
-from core.words import counted, duration, shortened
+from core.words import counted, roughly, shortened
 from gui_lab.jobs.protocol import Failure
 from gui_lab.views.controls import IconButton, button, column, row
 from gui_lab.views.dialogs import Button, ask
-from gui_lab.views.text import label
+from gui_lab.views.text import label, selectable
 
 Action = tuple[str, Callable[[], object]]
 LONGEST = 420  # characters; a longer message would push the picture off the screen
@@ -23,9 +23,7 @@ class Banner(QFrame):
         super().__init__()
         self.setProperty("role", kind)
         self.text, self.kind = text, kind
-        words = label(shortened(text, LONGEST), wrap=True)
-        words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        words = selectable(label(shortened(text, LONGEST), wrap=True))
         if len(text) > LONGEST:
             actions = [*actions, ("Read all", lambda: ask(self.window(), text, Button.Ok))]
         self.buttons = [button(name, name, act) for name, act in actions]
@@ -84,9 +82,8 @@ class ProgressStrip(QWidget):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setMaximumHeight(8)
         self.bar.setAccessibleName("Progress")
-        self.words = label(role="muted", wrap=True)
-        self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.cancel = button("Cancel", "Stop this work.", lambda: self._on_cancel())
+        self.words = selectable(label(role="muted", wrap=True))
+        self.cancel = button("Cancel", "Stop this work (Esc).", lambda: self._on_cancel())
         layout = column(self.words, row(self.bar, self.cancel), spacing=2)
         layout.setContentsMargins(10, 6, 10, 0)
         self.setLayout(layout)
@@ -110,7 +107,7 @@ class ProgressStrip(QWidget):
         self.bar.setValue(round(1000 * min(share_done, 1)))
         spent = monotonic() - self._began
         left = spent * (1 - share_done) / share_done if share_done > 0 and spent > 0.5 else 0
-        self.words.setText(f"{doing}: about {duration(left)} left" if left >= 1 else doing + "…")
+        self.words.setText(f"{doing}: about {roughly(left)} left" if left >= 1 else doing + "…")
 
     def end(self, key: str) -> None:
         if key == self.key:

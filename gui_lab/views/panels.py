@@ -1,15 +1,16 @@
 """The headline, the inspector and the help page."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLabel, QScrollArea, QTextBrowser, QWidget
 
 from core.files import resource_file
 from gui_lab.theme import theme
 from gui_lab.views.controls import STRETCH, column, panel
-from gui_lab.views.text import escape, label
+from gui_lab.views.text import escape, label, rich_label, selectable
 
 
 class Headline(QLabel):
@@ -19,8 +20,7 @@ class Headline(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setProperty("role", "headline")
         self.setAccessibleName("Results")
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        selectable(self)
         self.facts: Sequence[str] = ()
 
     def show_facts(self, facts: Sequence[str]) -> None:
@@ -36,11 +36,9 @@ class Inspector(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Inspector")
         self.hint = ""  # shown while nothing is selected
-        self.title = label("Inspector", "heading", wrap=True)
-        self.body = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        for text in (self.title, self.body):
-            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title, self.body = selectable(label("Inspector", "heading", wrap=True)), rich_label()
+        self._colours = theme.colours
+        theme.changed.connect(self._recolour)
         self._layout = column(self.title, self.body, STRETCH, margin=8)
         self.setWidget(panel(self._layout))
 
@@ -54,6 +52,14 @@ class Inspector(QScrollArea):
 
     def clear(self) -> None:
         self.explain("Inspector", escape(self.hint))
+
+    def _recolour(self) -> None:
+        """The text names the colours of the theme in which it was written."""
+        html = self.body.text()
+        for old, new in zip(astuple(self._colours), astuple(theme.colours), strict=True):
+            html = html.replace(f'color: {old}"', f'color: {new}"')
+        self._colours = theme.colours
+        self.body.setText(html)
 
 
 class HelpPage(QWidget):

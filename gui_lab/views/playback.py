@@ -68,9 +68,10 @@ class PlaybackBar(QWidget):
             key.Key_Home: self.first, key.Key_End: self.last,
         }  # fmt: skip
         button = next((each for code, each in buttons.items() if code == event.key()), None)
-        if button:
+        is_taken = button is not None and button.isEnabled()
+        if button and is_taken:
             button.click()
-        return button is not None
+        return is_taken
 
     def _has_run(self) -> bool:
         return bool(self._timeline.snapshots) or self._timeline.is_growing

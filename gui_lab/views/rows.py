@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from core.arrays import Ints
+from core.arrays import Bools, Ints
 from core.dataset import NO_CLASS, Dataset
 from core.export.tables import Cell, Table
 from core.words import counted
@@ -30,7 +30,7 @@ class Field:
     name: str
     keys: NDArray[Any]
     text: Callable[[Any], Cell]
-    is_class: bool = False
+    icon: Callable[[int], QIcon] | None = None
 
 
 class _LazyRow(Sequence[Cell]):
@@ -103,8 +103,8 @@ class RowsTable(TableView):
                 self._selection.select([index], self)
 
     def _decorate(self, line: int, place: int, role: int) -> Any:
-        if role == _ICON and (field := self.fields[place]).is_class:
-            return class_icon(int(field.keys[self.order[line]]))
+        if role == _ICON and (field := self.fields[place]).icon:
+            return field.icon(int(field.keys[self.order[line]]))
         if role == _BACKGROUND and self.is_marked(self.order[line]):
             return mixed(theme.colours.paper, theme.colours.bad, 0.16)
         return None
@@ -122,7 +122,7 @@ def fields_of(data: Dataset, training_count: int, extra: Sequence[Field] = ()) -
     schema = data.schema
     fields = [Field("Row", np.arange(len(data)), name)]
     if data.has_labels:
-        fields.append(Field(schema.target or "Class", data.labels, schema.class_name, True))
+        fields.append(Field(schema.target or "Class", data.labels, schema.class_name, class_icon))
     features = () if schema.image_shape else schema.features
     cells = [Field(each.name, data.cells[:, at], each.text) for at, each in enumerate(features)]
     return [*fields, *extra, *cells]
@@ -157,18 +157,18 @@ class RowsPanel(QWidget):
         self.subset.setCurrentText("Test rows" if training_count < len(data) else "All rows")
         self.show_predictions(None)
 
-    def show_predictions(
-        self, predicted: Ints | None, classes: Sequence[str] | None = None
-    ) -> None:
-        """A class code for each row. Give `classes` if they are not the data's own, as clusters."""
-        if (data := self._data) is None:
-            return
-        self._extra, self._is_wrong = [], np.zeros(len(data), dtype=bool)
-        if predicted is not None:
-            names = classes or data.schema.classes
-            self._extra = [Field("Predicted", predicted, names.__getitem__, True)]
-            if classes is None:
-                self._is_wrong = (predicted != data.labels) & (data.labels != NO_CLASS)
+    def show_predictions(self, predicted: Ints | None) -> None:
+        """A class code for each row."""
+        if (data := self._data) is None or predicted is None:
+            self.show_field(None)
+        else:
+            field = Field("Predicted", predicted, data.schema.class_name, class_icon)
+            self.show_field(field, (predicted != data.labels) & (data.labels != NO_CLASS))
+
+    def show_field(self, field: Field | None, is_wrong: Bools | None = None) -> None:
+        """One more column, with a key for each row."""
+        self._extra = [field] if field else []
+        self._is_wrong = np.zeros(len(self._data or ()), bool) if is_wrong is None else is_wrong
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -112,6 +112,13 @@ class SettingsForm(QWidget, Generic[S]):
         self._hidden = names
         self.show_settings(self.settings)
 
+    def add_below(self, name: str, widget: QWidget) -> None:
+        """Put another control for a main setting, such as a slider, under its field."""
+        field, form = self.fields[name], self._forms[False]
+        place: Any = form.getWidgetPosition(field)
+        form.insertRow(place[0] + 1, widget)
+        QWidget.setTabOrder(field, widget)
+
     def edit(self, **changes: Any) -> None:
         """Change settings as if the user had, as a slider elsewhere in the tab does."""
         try:

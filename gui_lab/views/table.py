@@ -71,8 +71,11 @@ class TableModel(QAbstractTableModel):
         return name if role == _DISPLAY else tooltip(name)
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        has_icons = self.decorate and self.table.rows and self.decorate(0, column, _ICON)
-        return _LEFT if has_icons or not column else _RIGHT
+        """A decorator's choice for the first row holds for the column; icons stand to the left."""
+        if not (self.decorate and self.table.rows):
+            return _RIGHT if column else _LEFT
+        usual = _LEFT if not column or self.decorate(0, column, _ICON) else _RIGHT
+        return self.decorate(0, column, _ALIGNMENT) or usual
 
 
 class TableView(QTableView):

@@ -1,17 +1,15 @@
 """Qt guesses whether text is HTML and reads & as a shortcut. These keep users' text as text."""
 
 from functools import cache
-from html import escape
+from html import escape as escape
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from core.export.tables import Table, cell_text
 from gui_lab.theme import class_colour, class_symbol, theme
-
-__all__ = ["class_icon", "class_tag", "escape", "html_table", "label", "menu_text", "tooltip"]
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -20,6 +18,26 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     widget.setText(text)
     widget.setProperty("role", role)
     return widget
+
+
+def rich_label() -> QLabel:
+    """For HTML of our own making. It wraps, and never widens its panel."""
+    return selectable(QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True))
+
+
+def selectable(widget: QLabel) -> QLabel:
+    """Text that can be copied, and that takes the width it is given."""
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return widget
+
+
+def paragraphs(*parts: str) -> str:
+    return "".join(f'<p style="margin: 0 0 5px 0">{part}</p>' for part in parts if part)
+
+
+def muted(html: str) -> str:
+    return f'<span style="color: {theme.colours.muted}">{html}</span>'
 
 
 def tooltip(text: str) -> str:

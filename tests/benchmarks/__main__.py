@@ -1,16 +1,21 @@
 """Run the benchmarks, or those named, and print a Markdown table for each."""
 
+import compileall
+import gc
 import os
 import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
 
+from tests.support import ROOT
+
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 
 
 def print_table(name):
     module = import_module(f"tests.benchmarks.bench_{name}")
+    gc.freeze()  # as the window does
     print(f"\n### {module.__doc__.splitlines()[0].rstrip('.')}\n")
     print("| Work | ML Lab | Peer | Lead | Target | |\n|---|---|---|---|---|---|")
     for row in module.rows():
@@ -21,6 +26,8 @@ def print_table(name):
 
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    for package in ("core", "gui_lab"):  # as pip does, even where Python may not write bytecode
+        compileall.compile_dir(ROOT / package, quiet=1)
     known = sorted(path.stem[len("bench_") :] for path in Path(__file__).parent.glob("bench_*.py"))
     names = sys.argv[1:] or known
     if unknown := set(names) - set(known):

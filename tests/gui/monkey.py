@@ -1,6 +1,7 @@
 """Seeded random use of the real window: anything that is visible may be clicked, at any moment."""
 
 import random
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
@@ -43,7 +44,7 @@ TYPED = [
     "1,2;3,4",
     "nan",
 ]
-MOST_OWN_SOURCES = 8
+MOST_OWN_SOURCES, MOST_STUDIES = 8, 4
 
 
 class Monkey:
@@ -189,12 +190,21 @@ class Monkey:
         )
 
     def _tidy(self):
-        """Close stray dialogs, and some data sets: keeping those is no leak, but looks like one."""
+        """Close stray dialogs, and old data and studies: keeping those looks like a leak."""
         if isinstance(front := self._front(), QDialog) and self.chance.random() < 0.15:
             front.reject()
         workspace = self.window.workspace
         if len(names := workspace.own_names) > MOST_OWN_SOURCES:
             workspace.remove(workspace.sources[names[0]])
+        experiments = self.window.tabs.built.get("experiments")
+        if (
+            experiments
+            and not self._has_job("runs")
+            and len(experiments.history.studies) > MOST_STUDIES
+        ):
+            experiments.restore(
+                None, replace(state := experiments.state(), studies=state.studies[-1:], shown=0)
+            )
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def _answer_dialogs(self, monkeypatch):

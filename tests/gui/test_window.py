@@ -191,6 +191,26 @@ def test_numbers_are_read_as_people_type_them(lab, name, typed, value):
     assert getattr(form.settings, name) == value
 
 
+def test_the_tab_key_goes_from_settings_to_train_to_picture_to_playback(lab):
+    tab = lab.go_to("Decision tree")
+    lab.train()
+    lab.window.activateWindow()
+    tab.chooser.names.setFocus()
+    visited = []
+    for _ in range(40):
+        visited.append(lab.window.focusWidget())
+        lab.qtbot.keyClick(visited[-1], Qt.Key.Key_Tab)
+    stops = (
+        tab.form.fields["prune"],
+        tab.train_button,
+        tab.trees.main.canvas,
+        tab.playback.play,
+        tab.details.tabBar(),
+    )
+    places = [visited.index(stop) for stop in stops]
+    assert places == sorted(places)
+
+
 def test_a_result_waits_with_its_data(lab):
     tab = lab.go_to("Decision tree")
     result = lab.train()
