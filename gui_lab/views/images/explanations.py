@@ -12,7 +12,7 @@ from core.perceptron.model import TIE
 from core.perceptron.training import Training
 from core.perceptron.working import Working
 from core.words import counted, listed
-from gui_lab.views.text import class_tag, escape, html_table
+from gui_lab.views.text import class_tag, escape, html_table, paragraphs
 
 MOST_LINES = 6
 Explanation = tuple[str, str]
@@ -30,7 +30,7 @@ def explain_start(training: Training) -> Explanation:
             f"Each feature looks at {CONNECTIONS} pixels, and fires when at least {MATCHES_NEEDED} "
             "have the colour of its discs. Point at a pixel to see the features that use it."
         )
-    return f"{features} and the dummy", _paragraphs(*hints)
+    return f"{features} and the dummy", paragraphs(*hints)
 
 
 def explain_example(name: str, working: Working, unit: int) -> Explanation:
@@ -42,7 +42,7 @@ def explain_example(name: str, working: Working, unit: int) -> Explanation:
     shares = _table(
         working, largest, "Largest shares", {**columns, "= Share": working.shares[unit]}
     )
-    return name, _paragraphs(answer, _decision(working, unit)) + shares
+    return name, paragraphs(answer, _decision(working, unit)) + shares
 
 
 def explain_update(
@@ -52,7 +52,7 @@ def explain_update(
     actual = f"It is {_tag(before, before.actual)}."
     if not signs.any():
         no_change = "No mistake, so the weights stay as they are."
-        return f"{name}: no mistake", _paragraphs(actual, _decision(before, unit), no_change)
+        return f"{name}: no mistake", paragraphs(actual, _decision(before, unit), no_change)
     units = np.flatnonzero(signs)[:MOST_LINES].tolist()
     updates = (_update(before, after, each, signs[each] > 0) for each in units)
     change = after.weights[unit] - before.weights[unit]
@@ -60,7 +60,7 @@ def explain_update(
     columns = {"Before": before.weights[unit], "Change": change, "After": after.weights[unit]}
     heading = f"{len(changed):,} changed"
     table = _table(before, changed[:MOST_LINES], heading, columns)
-    return f"{name}: a mistake", _paragraphs(actual, *updates) + table
+    return f"{name}: a mistake", paragraphs(actual, *updates) + table
 
 
 def explain_feature(name: str, working: Working, unit: int, feature: int) -> Explanation:
@@ -70,7 +70,7 @@ def explain_feature(name: str, working: Working, unit: int, feature: int) -> Exp
     share = f"Its share of the sum is weight × value = {product}."
     title = f"{_feature_name(training, feature, 'Feature ')} on {name[0].lower()}{name[1:]}"
     if feature == 0:
-        return title, _paragraphs("The dummy is always 1: its weight moves the threshold.", share)
+        return title, paragraphs("The dummy is always 1: its weight moves the threshold.", share)
     features, table = training.features, ""
     if isinstance(features, PixelFeatures):
         image = working.example.images[0].ravel().tolist()
@@ -85,7 +85,7 @@ def explain_feature(name: str, working: Working, unit: int, feature: int) -> Exp
         ]
         table = html_table(Table(["Pixel (row,column)", "Wants", "Is", "Match"], lines))
         share = f"{firing(working, feature)}; it needs {MATCHES_NEEDED}. {share}"
-    return title, table + _paragraphs(share, _habits(training, unit, feature))
+    return title, table + paragraphs(share, _habits(training, unit, feature))
 
 
 def explain_pixel(working: Working, features: PixelFeatures, unit: int, pixel: int) -> Explanation:
@@ -104,7 +104,7 @@ def explain_pixel(working: Working, features: PixelFeatures, unit: int, pixel: i
     ]
     first = f"; these are the first {len(lines)}" if len(lines) < len(users) else ""
     words = f"It is used by {counted(len(users), 'feature')}{first}. Click to see each in turn."
-    return title, _paragraphs(words) + html_table(
+    return title, paragraphs(words) + html_table(
         Table(["Feature", "Wants", "Fires", "Weight"], lines)
     )
 
@@ -130,7 +130,7 @@ def twins_note(training: Training, row: int) -> str:
     names = [
         f"{data.row_numbers[at]} ({data.schema.classes[data.labels[at]]})" for at in others[:99]
     ]
-    return _paragraphs(f"<b>Its features equal those of {escape(listed(names))}.</b>")
+    return paragraphs(f"<b>Its features equal those of {escape(listed(names))}.</b>")
 
 
 def _decision(working: Working, unit: int) -> str:
@@ -181,7 +181,7 @@ def _table(working: Working, features: Ints, heading: str, columns: dict[str, Fl
         ]
         for at in features.tolist()
     ]
-    return _paragraphs(html_table(Table([heading, *columns], lines))) if lines else ""
+    return paragraphs(html_table(Table([heading, *columns], lines))) if lines else ""
 
 
 def _feature_name(training: Training, feature: int, prefix: str) -> str:
@@ -192,7 +192,3 @@ def _feature_name(training: Training, feature: int, prefix: str) -> str:
 
 def _tag(working: Working, label: int) -> str:
     return class_tag(label, working.example.schema.classes[label])
-
-
-def _paragraphs(*texts: str) -> str:
-    return "".join(f'<p style="margin: 5px 0">{text}</p>' for text in texts)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QTextDocument
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from core.words import shortened
 from gui_lab.theme import theme
 from gui_lab.views.controls import column, row
 from gui_lab.views.pictures import Picture
-from gui_lab.views.text import class_tag
+from gui_lab.views.text import class_tag, rich_label
 
 MOST_KEYED = 12
 
@@ -21,7 +21,7 @@ class Titled(QWidget):
     def __init__(self, body: QWidget, picture: Picture, *extras: QWidget) -> None:
         super().__init__()
         self.body, self.picture = body, picture
-        self.title, self.key = _line(), _line()
+        self.title, self.key = rich_label(), rich_label()
         self.key.setProperty("role", "muted")
         top = row(self.title, *extras)
         top.setStretch(0, 1)
@@ -80,9 +80,3 @@ def class_key(classes: Sequence[str]) -> str:
         class_tag(label, shortened(name, 18)) for label, name in enumerate(classes[:MOST_KEYED])
     )
     return " &nbsp;".join(tags) + (" …" if len(classes) > MOST_KEYED else "")
-
-
-def _line() -> QLabel:
-    line = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-    line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return line

@@ -12,19 +12,10 @@ from core.trees.settings import Criterion
 from core.trees.tree import Tree
 from core.trees.wording import branches, class_name, either, narrowed, rule_of
 from core.words import counted, listed
-from gui_lab.theme import theme
-from gui_lab.views.text import class_tag, escape
+from gui_lab.views.text import class_tag, escape, muted, paragraphs
 from gui_lab.views.tree.drawing import Drawing, Marked
 
 MOST_CLASSES, MOST_CONDITIONS = 8, 60
-
-
-def paragraphs(*parts: str) -> str:
-    return "".join(f'<p style="margin: 0 0 5px 0">{part}</p>' for part in parts if part)
-
-
-def muted(html: str) -> str:
-    return f'<span style="color: {theme.colours.muted}">{html}</span>'
 
 
 def node_title(marked: Marked, node: int) -> str:

@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QScrollArea, QWidget
 
 from core.arrays import Floats
 from core.dataset import MISSING, Schema
 from core.trees.tree import Tree
 from core.words import shortened
 from gui_lab.views.controls import column, combo_box, described, panel
-from gui_lab.views.text import class_tag, escape, label
+from gui_lab.views.text import class_tag, escape, label, rich_label
 
 MOST_FIELDS = 64  # of a tree that tests more columns, only those on the case's path are asked for
 
@@ -22,7 +22,7 @@ class CaseForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.verdict = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.verdict = rich_label()
         self.fields: dict[int, QComboBox | QLineEdit] = {}
         self.cells: Floats = np.zeros(0)
         self._schema = Schema(())

@@ -18,7 +18,7 @@ from gui_lab.theme import theme
 from gui_lab.views.controls import button, panel, row
 from gui_lab.views.panels import Inspector
 from gui_lab.views.selection import Selection
-from gui_lab.views.text import class_tag, escape
+from gui_lab.views.text import class_tag, escape, paragraphs
 from gui_lab.views.tree import accounts
 from gui_lab.views.tree.drawing import Marked
 from gui_lab.views.tree.pair import TreePair
@@ -138,7 +138,7 @@ class TreePanel(TreePair):
             return
         self._explained = view, node
         tree, nodes, is_main = marked.tree, view.nodes_with(node), view is self.main
-        html = accounts.paragraphs(
+        html = paragraphs(
             accounts.rule_account(marked, nodes),
             accounts.training_account(tree, nodes),
             self._test_rows_account(marked, nodes),
@@ -217,9 +217,7 @@ class TreePanel(TreePair):
             tag = class_tag(actual, rows.schema.classes[actual])
             truth = f"Its class is {tag}: {'right' if is_right else '<b>wrong</b>'}."
         part = "Training" if index < self._training_count else "Test"
-        self._inspector.explain(
-            f"{part} row {rows.row_numbers[index]}", accounts.paragraphs(path, truth)
-        )
+        self._inspector.explain(f"{part} row {rows.row_numbers[index]}", paragraphs(path, truth))
 
     def _suits(self, tree: Tree) -> bool:
         """Whether the rows are in this tree's terms, as they may not be for a pinned one."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
 
 from core.trees.edits import NO_COLUMN
 from core.trees.explanation import Candidate, figure
@@ -12,7 +12,7 @@ from core.trees.settings import Criterion
 from core.trees.tree import Tree
 from core.words import shortened
 from gui_lab.views.controls import STRETCH, add_action, check_box, column, menu_button, row
-from gui_lab.views.text import label
+from gui_lab.views.text import label, rich_label
 from gui_lab.views.tree.accounts import tie_account, working_account
 from gui_lab.views.tree.bars import SHORT_LIST, ScoreBars
 
@@ -36,7 +36,7 @@ class SplitDetails(QWidget):
             "all", "Show every column that could split here.", self.bars.show_all
         )
         self.what_if = menu_button("What if", "Try another split here, or none.", self.fill_what_if)
-        self.ties, self.working = _rich_label(), _rich_label()
+        self.ties, self.working = rich_label(), rich_label()
         self._chosen, self._is_editable = NO_COLUMN, False
         self._names: Sequence[str] = ()
         top = row(self.heading, STRETCH, self.every_column, self.what_if)
@@ -78,10 +78,3 @@ class SplitDetails(QWidget):
     def _force(self, chosen: int) -> None:
         if self._is_editable:
             self.edit_wanted.emit(chosen)
-
-
-def _rich_label() -> QLabel:
-    widget = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return widget
