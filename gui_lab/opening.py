@@ -148,6 +148,8 @@ class Opener(QObject):
         if problem.may_yield_to_options:
             actions.append(("Options…", partial(self._show_dialog, request, in_place_of)))
         tab.messages.say("error", without_flags(problem.message), "error", actions)
+        if problem.ways_out and request.train:
+            tab.messages.banners["error"].buttons[0].setFocus()
 
     def _show_dialog(self, request: Request, in_place_of: str = "") -> None:
         from gui_lab.views.data.import_dialog import ImportDialog

@@ -115,15 +115,27 @@ def _merit(lines: list[str], separator: str) -> float:
         return 0
     agreement = len(agreeing) / len(rows)
     numbers = sum(map(is_number, cells)) / len(cells)
-    if separator == SPACES and agreement < 0.6 and numbers < 0.3:
-        return 0  # sentences, some of which have equally many words
     # A separator that is left at the end of a cell shows that the split was in the wrong place.
     leftovers = sum(cell.endswith((",", ";", "|")) for cell in cells) / len(cells)
-    has_text_tabs = separator == SPACES and all(
-        "\t" in line and " " in line.strip() for line in lines[-10:]
-    )
-    merit = agreement + (numbers - leftovers) / 2 - has_text_tabs / 10
+    merit = agreement + (numbers - leftovers) / 2
+    if separator == SPACES:
+        if agreement < 0.6 and numbers < 0.3:
+            return 0  # sentences, some of which have equally many words
+        merit -= _doubt_about_spaces(lines, agreeing[-10:], is_even=agreement == 1)
     return merit if agreement > 0.3 else 0
+
+
+def _doubt_about_spaces(lines: list[str], rows: list[Row], is_even: bool) -> float:
+    """Spaces also stand within cells, so they yield to any sign of a real separator."""
+    has_even_tabs = "\t" in lines[0].strip() and len({line.count("\t") for line in lines}) == 1
+    if (has_even_tabs and not is_even) or all(map(_hides_a_separator, rows)):
+        return 0.5
+    return 0.1 if all("\t" in line and " " in line.strip() for line in lines[-10:]) else 0
+
+
+def _hides_a_separator(row: Row) -> bool:
+    """As "b,class" does, if a,b,class 1 is split on spaces. A cell with a space was in quotes."""
+    return any(re.search("[,;|]", cell) and " " not in cell and not is_number(cell) for cell in row)
 
 
 def _split(lines: Iterable[str], separator: str) -> "Reader":

@@ -16,6 +16,7 @@ from core.readers.target import is_class_name
 from core.words import counted
 
 _LONGEST_WORD = 40  # more letters than this are a sequence, not a name
+_FEW_ROWS = 5  # too few to tell a name from a value that occurs once
 _COLUMNS_ASKED = 40  # at each end of a wide table
 
 
@@ -82,9 +83,9 @@ class _Jury:
         return sum(self.votes(row)) > 0 and not (self._counts_columns(row) or self._is_scale(row))
 
     def may_hold_data(self, row: Row) -> bool:
-        """Whether a row that was taken for names shows a sign of data, and no sure one of names."""
-        votes = self.votes(row)
-        return max(votes, default=0) > 0 and min(votes) > -3
+        """Whether a row that was taken for names shows no sure sign of it, and cause for doubt."""
+        votes = self.votes(row) or [0]
+        return min(votes) > -3 and (max(votes) > 0 or len(self.rows) < _FEW_ROWS)
 
     def has_cells_like_the_rest(self, row: Row) -> bool:
         """In whatever columns, so that this also holds for a row that has lost a cell."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from string import ascii_uppercase
+from string import ascii_uppercase, digits
 
 import numpy as np
 
@@ -171,12 +171,12 @@ def is_row_counter(name: str, numbers: Numbers, has_header: bool) -> bool:
 
 
 def holds_row_names(name: str, column: Column) -> bool:
-    """Text that differs in each row, under no real name or counting up as D1, D2 or A, B do."""
+    """Text that differs in each row: under no real name, or like D1, D2, D3 or A, B, C, D."""
     texts = column.texts
-    if len(column) < 3 or len(texts) < len(column):
+    if len(column) < 2 or len(texts) < len(column):
         return False
-    stem = texts[0][:-1]
-    is_series = all(text == f"{stem}{n}" for n, text in enumerate(texts, 1))
+    stems = {text.rstrip(digits) for text in texts[:_SAMPLE]}
+    is_series = len(texts) > 2 and len(stems) == 1
     is_alphabet = len(texts) > 3 and "".join(texts) == ascii_uppercase[: len(texts)]
     return is_series or is_alphabet or name.lower() in _ROW_NAME_HEADINGS
 

@@ -187,9 +187,8 @@ class Roles:
         for uses, remarks in ((by_file, self.notes.guesses), (by_rule, self.notes.notices)):
             if uses:
                 reasons = listed([f"{use.name} ({use.reason})" for use in uses], most=12)
-                remarks.append(
-                    f"Left out: {reasons} ({flag('keep', uses[0].name)} brings it back)."
-                )
+                cure = f"{flag('keep', uses[0].name)} brings it back"
+                remarks.append(f"Left out: {reasons}. ({cure}.)")
 
     def _tell_features(self) -> None:
         features = [use for use in self.uses.values() if use.role == "feature"]

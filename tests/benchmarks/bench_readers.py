@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
 
@@ -155,10 +154,11 @@ def command_rows(folder, paths):
 
 
 def window_rows(paths):
-    from PySide6.QtCore import QEventLoop, Qt, QTimer
+    from PySide6.QtCore import Qt
 
     from gui_lab.app import application
     from gui_lab.window import Window
+    from tests.benchmarks.watching import watched
 
     app, window = application(), Window()
     window.resize(1280, 720)
@@ -171,14 +171,8 @@ def window_rows(paths):
 
     def opening(path):
         """Seconds until it is on screen, and the longest pause of the window meanwhile."""
-        ticks, loop, timer = [perf_counter()], QEventLoop(), QTimer(interval=5)
-        timer.timeout.connect(lambda: ticks.append(perf_counter()))
-        timer.timeout.connect(lambda: window.workspace.jobs.keys or loop.quit())
-        window.open_paths([path])
-        timer.start()
-        loop.exec()
-        timer.stop()
-        return ticks[-1] - ticks[0] + drawn(tab.update), np.diff(ticks).max()
+        watch = watched(lambda: window.open_paths([path]), lambda: not window.workspace.jobs.keys)
+        return watch.seconds + drawn(tab.update), watch.gaps.max()
 
     opening(paths[1000])  # starts the worker
     for count, path in paths.items():
@@ -187,6 +181,8 @@ def window_rows(paths):
             f"Open {count:,} × 20 in the Data tab",
             f"{seconds_text(seconds)}; longest pause {seconds_text(pause)}",
         )
+        if count < max(paths):
+            continue  # the table's speed tells something only at the largest size
         for _ in range(20):
             app.processEvents()
         frames = [drawn(lambda n=n: bar.setValue(bar.maximum() * n // 20)) for n in range(1, 21)]
@@ -195,8 +191,6 @@ def window_rows(paths):
         tab.browser.filter.setText("f1 > 3 and class = north")
         yield timed("… filter", drawn(lambda: tab.browser.subset.activated.emit(0)))
         yield timed("… select a row", drawn(lambda: table.selectRow(5)), 0.1)
-        table.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
-        tab.browser.filter.clear()
     window.close_without_asking()
 
 

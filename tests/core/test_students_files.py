@@ -16,7 +16,7 @@ MEANT = {
         {"mpg": [21.5, 22.8, 21.4], "am": ["1", "1", "0"]},
     ),
     "lettered points": ("point,x,y\nA,2,10\nB,2,5\nC,8,4\nD,5,8\n", POINTS),
-    "numbered points": ("point x y\nP1 2 10\nP2 2 5\nP3 8 4\nP4 5 8\n", POINTS),
+    "numbered points": ("point x y\nP7 2 10\nP2 2 5\nP13 8 4\nP4 5 8\n", POINTS),
     "pandas without names": (
         ",0,1,2\n0,5.1,3.5,0\n1,4.9,3.0,0\n2,7.0,3.2,1\n",
         {"0": [5.1, 4.9, 7], "1": [3.5, 3, 3.2], "2": ["0", "0", "1"]},
@@ -74,8 +74,14 @@ def test_a_first_row_whose_values_occur_in_other_columns_is_data(files):
     assert len(files.read("red,y,n,y,n\nblue,n,y,n,y\nblue,n,y,n,n\n").dataset) == 3
 
 
-def test_a_first_row_that_could_be_either_gets_a_notice(files):
-    text = "cloud,cool,dry,yes\n" + "sun,hot,wet,no\nrain,mild,wet,yes\n" * 2
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cloud,cool,dry,yes\n" + "sun,hot,wet,no\nrain,mild,wet,yes\n" * 2,
+        "yellow,long,banana\nred,round,apple\n",
+    ],
+)
+def test_a_first_row_that_could_be_either_gets_a_notice(files, text):
     assert "could be data (--no-header" in " ".join(files.read(text).notices)
     assert "could be data" not in said(files.read(text, header=True))
 
@@ -114,3 +120,18 @@ def test_a_plus_sign_makes_no_new_class(files):
 def test_a_test_sheet_never_makes_a_text_file_its_own_test_file(files):
     with pytest.raises(LabError, match="is no workbook"):
         open_source(files.write(TABLE), options=ReadOptions(test_sheet="2"))
+
+
+@pytest.mark.parametrize("mark", [",", ";", "|", "\t"])
+@pytest.mark.parametrize("label", ["class {}", "size 7 by {}", "{} 0"])
+def test_spaces_within_cells_do_not_beat_a_real_separator(files, mark, label):
+    rows = [["column 0", "column 1", "class"]]
+    rows += [["ab"[n % 2], "cde"[n % 3], label.format(n % 2)] for n in range(30)]
+    reading = files.read("".join(mark.join(row) + "\n" for row in rows))
+    assert reading.dataset.schema.names == ("column 0", "column 1")
+    assert reading.dataset.schema.classes == (label.format(0), label.format(1))
+
+
+def test_commas_in_quotes_do_not_beat_spaces(files):
+    reading = files.read('town size class\n"Leeds, north" 1 p\n"Bath, west" 2 q\n')
+    assert reading.dataset.schema.names == ("town", "size")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QItemSelection, Signal
+from PySide6.QtCore import QItemSelection, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.export.tables import Table
@@ -14,6 +14,7 @@ from gui_lab.views.controls import STRETCH, button, column, row
 from gui_lab.views.table import Role, TableView
 from gui_lab.views.text import label
 
+WORDS_ALIGNMENT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ROLES = {
     "feature": ("Feature", "Learn from the selected columns."),
     "class": ("Class", "Predict the selected column."),
@@ -103,7 +104,9 @@ class ColumnList(QWidget):
             each.setEnabled(count == 1 if each is self.buttons["class"] else count > 0)
 
     def _decorate(self, line: int, _: int, role: int) -> Any:
-        return decoration(self.uses[line], role)
+        return (
+            WORDS_ALIGNMENT if role == Role.TextAlignmentRole else decoration(self.uses[line], role)
+        )
 
 
 def decoration(use: ColumnUse, role: int) -> Any:

@@ -78,6 +78,7 @@ class ImportDialog(QDialog):
                 self.target,
                 label("Layout", "heading"),
                 self.form,
+                label("What was found", "heading"),
                 self.remarks,
             )
         )
