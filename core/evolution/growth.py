@@ -20,9 +20,11 @@ def fitted(
     leaf = region.leaf
     if not children or not room or leaf.errors <= price:
         return leaf
-    # Runs spend most of their time here, so this adds up the totals itself instead of using split.
-    subtrees, errors, leaves, splits, asks = [], 0, 0, 1, 1 << question
-    for child, part in zip(children, region[question]):  # noqa: B905 (strict is slow)
+    # Runs spend most of their time here, and it is quicker without `zip` and `split`.
+    subtrees: list[Node] = []
+    errors, leaves, splits, asks = 0, 0, 1, 1 << question
+    for part in region[question]:
+        child = children[len(subtrees)]
         if part is region:
             return fitted(child.question, child.children, region, room, price)
         subtree = part.leaf

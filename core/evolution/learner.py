@@ -7,6 +7,7 @@ from typing import Any
 
 from core.dataset import Dataset
 from core.evolution.cleanup import cleaned
+from core.evolution.fitness import Fitness
 from core.evolution.genome import Node
 from core.evolution.loop import Evolution
 from core.evolution.settings import EvolutionSettings
@@ -52,43 +53,41 @@ class EvolvedTree(TreeModel):
 def fit(data: Dataset, settings: EvolutionSettings) -> EvolvedTree:
     evolution = Evolution(data, settings)
     (last,) = deque(evolution.run(), maxlen=1)
-    return best_model(evolution, last.census, last.champion)
+    return best_model(evolution.fitness, last.census, last.champion)
 
 
-def best_model(evolution: Evolution, census: Census, champion: Improvement) -> EvolvedTree:
+def best_model(fitness: Fitness, census: Census, champion: Improvement) -> EvolvedTree:
     """The result of a run that ends at this generation: the best tree ever seen, cleaned up."""
-    (found,) = champion.forest.trees(evolution.space, [0])
-    tree = found
-    if evolution.settings.clean_up:
-        tree = cleaned(found, evolution.fitness)
+    (found,) = champion.forest.trees(fitness.space, [0])
+    tree = cleaned(found, fitness) if fitness.settings.clean_up else found
     removed = counted(found.splits - tree.splits, "split")
     notices = () if tree is found else (f"The clean-up removed {removed} from the best tree.",)
-    return model_of(tree, evolution, census, champion.generation, notices)
+    return model_of(tree, fitness, census, champion.generation, notices)
 
 
 def model_of(
-    tree: Node, evolution: Evolution, census: Census, found_in: int, notices: tuple[str, ...]
+    tree: Node, fitness: Fitness, census: Census, found_in: int, notices: tuple[str, ...]
 ) -> EvolvedTree:
     return EvolvedTree(
-        schema=evolution.space.data.schema,
-        notices=(*_notices(evolution), *notices),
-        tree=evolution.space.as_tree(tree),
-        fitness=evolution.fitness.of([tree])[0],
+        schema=fitness.space.data.schema,
+        notices=(*_notices(fitness), *notices),
+        tree=fitness.space.as_tree(tree),
+        fitness=fitness.of([tree])[0],
         generations=census.generation,
         best_generation=found_in,
         trees_scored=census.trees_scored,
-        had_greedy_help=evolution.settings.greedy,
+        had_greedy_help=fitness.settings.greedy,
     )
 
 
-def _notices(evolution: Evolution) -> Iterator[str]:
-    settings, data = evolution.settings, evolution.space.data
-    if settings.fitness == "recall" and len(evolution.space.bits.classes) == 2:
+def _notices(fitness: Fitness) -> Iterator[str]:
+    settings, data = fitness.settings, fitness.space.data
+    if settings.fitness == "recall" and len(fitness.space.bits.classes) == 2:
         yield (
             "One leaf that always says the positive class has perfect recall. "
             "F1 also counts the false alarms."
         )
-    asked = {question.column for question in evolution.space.questions}
+    asked = {question.column for question in fitness.space.questions}
     unasked = (column for column in range(len(data.schema.names)) if column not in asked)
     too_wide = [
         data.schema.names[column]

@@ -41,7 +41,7 @@ class Relative:
         tree, rows = fitness.space.as_tree(genome), len(fitness.space.data)
         facts = f"{counted(genome.leaves, 'leaf', 'leaves')}, {rows - genome.errors}/{rows} right"
         tests = genome.asks.bit_count()
-        return cls(tree, facts, fitness.measure(genome), tests, *fitness.of([genome]))
+        return cls(tree, facts, fitness.measure(genome), tests, fitness.of([genome])[0])
 
 
 class Lineage:

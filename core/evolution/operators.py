@@ -143,7 +143,7 @@ class Operators:
     def _questions(self, tree: Node, region: Region, count: int) -> Iterable[int]:
         """Up to `count` different tests."""
         draw, asked = self._draw, questions_in(tree.asks)
-        drawn: dict[int, None] = {}
+        drawn: dict[int, None] = {}  # a set that keeps its order
         for _ in range(count):
             chance, question = draw() if self._is_greedy else 1, None
             if chance < BORROWED and asked:

@@ -45,7 +45,7 @@ class Region(dict[int, list["Region"]]):
         return self.counts.index(max(self.counts))
 
     def is_divided_by(self, question: int) -> bool:
-        return all(part is not self for part in self[question])
+        return id(self) not in map(id, self[question])
 
     def best_question(self, luck: float = 0.0) -> int | None:
         """The test with the most gain or, as `luck` nears 1, one of the next best."""

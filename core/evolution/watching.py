@@ -8,11 +8,13 @@ from time import perf_counter
 from core.dataset import Dataset
 from core.evaluation.result import Result, Stopwatch, assess, training_rows
 from core.evaluation.splits import Split
+from core.evolution.fitness import Fitness
 from core.evolution.history import is_due
 from core.evolution.learner import EvolvedTree, best_model, model_of
 from core.evolution.loop import Evolution, ending
 from core.evolution.settings import EvolutionSettings
 from core.evolution.snapshots import Generation, Moment
+from core.evolution.space import Space
 
 Outcome = Result[EvolutionSettings, EvolvedTree]
 WORK_PER_COPY = 2  # evolving gets this many times as long as copying populations out
@@ -44,7 +46,7 @@ def watch(
             yield moment
     if now.census.generation > shown:
         yield now.moment(clock.seconds)
-    return _outcome(evolution, split, now, clock.seconds)
+    return _outcome(evolution.fitness, split, now, clock.seconds)
 
 
 def replayed(data: Dataset, settings: EvolutionSettings, start: Moment, generation: int) -> Moment:
@@ -55,28 +57,29 @@ def replayed(data: Dataset, settings: EvolutionSettings, start: Moment, generati
 
 def stopped(split: Split, settings: EvolutionSettings, moment: Moment) -> Outcome:
     """The result of a run that ends at this moment."""
-    evolution = Evolution(training_rows(split.train), settings)
-    result = _outcome(evolution, split, moment, moment.seconds)
+    result = _outcome(_fitness_at(moment, split, settings), split, moment, moment.seconds)
     return result if ending(settings, moment, moment.seconds) else _steered(result)
 
 
 def taken(split: Split, settings: EvolutionSettings, moment: Moment, place: int) -> Outcome:
     """The result if one tree of the moment's population is taken, just as it is."""
     assert moment.population
-    evolution = Evolution(training_rows(split.train), settings)
-    (tree,) = moment.population.forest.trees(evolution.space, [place])
+    fitness = _fitness_at(moment, split, settings)
+    (tree,) = moment.population.forest.trees(fitness.space, [place])
     notice = f"This tree was picked from generation {moment.generation:,}, in place of the fittest."
-    model = model_of(tree, evolution, moment.census, moment.generation, (notice,))
+    model = model_of(tree, fitness, moment.census, moment.generation, (notice,))
     return _steered(assess(model, split, settings, moment.seconds))
+
+
+def _fitness_at(moment: Moment, split: Split, settings: EvolutionSettings) -> Fitness:
+    return Fitness(Space(training_rows(split.train), settings), settings, moment.champion.penalties)
 
 
 def _steered(result: Outcome) -> Outcome:
     return replace(result, model=replace(result.model, was_steered=True))
 
 
-def _outcome(
-    evolution: Evolution, split: Split, last: Generation | Moment, seconds: float
-) -> Outcome:
+def _outcome(fitness: Fitness, split: Split, last: Generation | Moment, seconds: float) -> Outcome:
     began = perf_counter()
-    model = best_model(evolution, last.census, last.champion)
-    return assess(model, split, evolution.settings, seconds + perf_counter() - began)
+    model = best_model(fitness, last.census, last.champion)
+    return assess(model, split, fitness.settings, seconds + perf_counter() - began)

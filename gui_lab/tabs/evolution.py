@@ -206,9 +206,7 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
 
     def show_result(self) -> None:
         self.trees.shows_test_rows = self.result is not None
-        self._pinnable = (
-            _pinnable(f"{self.source.name}: evolved", self.result) if self.result else None
-        )
+        self._pinnable = self._pinned("Evolved", self.result) if self.result else None
         self._show_trees()
 
     def show_snapshot(self, snapshot: Moment) -> None:
@@ -259,7 +257,7 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
         if scores := result.train:
             accuracies = {"Baseline": scores.baseline.value, "ID3": scores.accuracy.value}
             self.charts.fitness.show_references({name: at or 0 for name, at in accuracies.items()})
-        self.showcase.show_id3(_pinnable(f"{self.source.name}: ID3", result))
+        self.showcase.show_id3(self._pinned("ID3", result))
 
     def _show_past(self, runs: tuple[PastRun, ...]) -> None:
         self.past = runs
@@ -280,10 +278,9 @@ class EvolutionTab(LearnerTab[EvolutionSettings, EvolvedTree, Moment]):
         else:
             self.start_job(name, work, on_done)
 
-
-def _pinnable(title: str, result: Result[Any, Any]) -> Pinned:
-    *earlier, (name, scores) = scored_parts(result).items()
-    facts = [f"{part} {percent(each.accuracy.value)}" for part, each in earlier]
-    facts.append(f"{name} {scores.accuracy}")
-    size = counted(result.model.size, "leaf", "leaves")
-    return Pinned(f"{title}, {size}", ", ".join(facts), result.model.tree)
+    def _pinned(self, name: str, result: Result[Any, Any]) -> Pinned:
+        *earlier, (last, scores) = scored_parts(result).items()
+        facts = [f"{part} {percent(each.accuracy.value)}" for part, each in earlier]
+        facts.append(f"{last} {scores.accuracy}")
+        title = f"{name}, {counted(result.model.size, 'leaf', 'leaves')}, on {self.source.name}"
+        return Pinned(title, ", ".join(facts), result.model.tree)

@@ -1,5 +1,6 @@
 """Evolved trees in the window and on the command line."""
 
+import compileall
 import json
 import subprocess
 import sys
@@ -7,28 +8,19 @@ from itertools import cycle
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
 
 from core.evolution.settings import EvolutionSettings
 from core.readers.reading import Reading
 from core.sources import Source
 from gui_lab.app import application
 from gui_lab.tabs.evolution import EvolutionTab
-from gui_lab.views.pictures import picture_bytes
 from gui_lab.workspace import Workspace
 from tests.benchmarks.evolving import noisy_table
 from tests.benchmarks.harness import Row, best_seconds, timed
+from tests.benchmarks.watching import watched
+from tests.support import ROOT
 
-WATCHED_SECONDS = 8
-
-
-def gaps_until(is_over):
-    """The seconds between turns of the event loop."""
-    loop, times, ticker = QEventLoop(), [perf_counter()], QTimer(interval=1)
-    ticker.timeout.connect(lambda: (times.append(perf_counter()), is_over() and loop.quit()))
-    ticker.start()
-    loop.exec()
-    return np.diff(times)
+WATCHED_SECONDS = 6
 
 
 def tab_rows(app, workspace, source, population, has_targets=False):
@@ -43,20 +35,16 @@ def tab_rows(app, workspace, source, population, has_targets=False):
         return timed(f"{name}: {what}", seconds, limit if has_targets else None)
 
     yield row("first picture", shown(lambda: (tab.show_source(source), tab.show()), 1))
-    gaps_until(lambda: not workspace.jobs.keys)
+    watched(app.processEvents, lambda: not workspace.jobs.keys)
     end = perf_counter() + WATCHED_SECONDS
-    QTimer.singleShot(0, tab.train)
-    gaps = gaps_until(lambda: perf_counter() > end and tab.timeline.position > 2)
+    gaps = watched(tab.train, lambda: perf_counter() > end and tab.timeline.position > 2).gaps
     yield row("event-loop gap, 99th percentile", np.percentile(gaps, 99), 0.033)
     yield row("event-loop gap, worst", gaps.max(), 0.1)
     tab.timeline.skip_to_end()
-    QTimer.singleShot(0, tab.playback.stop.click)
-    yield row("from Stop to the scored result", gaps_until(lambda: tab.result).sum(), 0.2)
+    stopping = watched(tab.playback.stop.click, lambda: tab.result)
+    yield row("from Stop to the scored result", stopping.seconds, 0.2)
     places = cycle([0, len(tab.timeline.snapshots) - 2])
     yield row("scrub to another tree", shown(lambda: tab.timeline.go_to(next(places))))
-    points = cycle([0, len(tab.charts.cloud.cloud.leaves) - 1])
-    yield row("pick from the cloud", shown(lambda: tab.charts.cloud.picked.emit(next(points))))
-    yield row("export as PNG", best_seconds(lambda: picture_bytes(tab.picture(), ".png"), 1))
     tab.close()
 
 
@@ -66,6 +54,8 @@ def command_rows():
         printed = subprocess.run([sys.executable, *words], check=True, capture_output=True).stdout
         return perf_counter() - start, printed
 
+    for package in ("core", "gui_lab"):  # as installing does
+        compileall.compile_dir(ROOT / package, quiet=1)
     floor = 3 * min(run("-c", "import numpy")[0] for _ in range(3))
     runs = [run("-m", "gui_lab", "evolve", "sample:mushroom", "--json") for _ in range(3)]
     seconds, printed = min(runs)

@@ -29,6 +29,7 @@ from core.evolution.replacement import survivors
 from core.evolution.selection import select
 from core.evolution.settings import EvolutionSettings
 from core.export.trees import tree_as_text
+from core.progress import listening
 from core.sources import open_source
 from core.trees.tree import Kind
 from tests.support import ROOT, table
@@ -144,6 +145,30 @@ def test_every_operator_yields_a_valid_tree(data, settings):
     for tree in trees:
         assert_valid(tree, space)
         assert tree.leaves <= settings.max_leaves
+
+
+@given(datasets, st.integers(0, 999))
+def test_the_textbook_operators_do_what_they_say(data, seed):
+    evolution = Evolution(data, EvolutionSettings.from_preset("textbook", **SMALL, seed=seed))
+    operators, trees = Operators(evolution.fitness, Random(seed)), last_generation(evolution).trees
+    for tree, mate in pairwise(trees):
+        grow, cut, change = operators.grow(tree), operators.cut(tree), operators.change(tree)
+        assert grow.old.splits == 0 and grow.new.splits <= 1
+        assert cut.new.splits == 0 and min(1, tree.splits) <= cut.old.splits <= 3
+        assert change.old.splits >= min(1, tree.splits)
+        assert (change.new.asks & ~change.old.asks).bit_count() <= 1
+        cross, donor = operators.cross(tree, mate), mate
+        for branch in cross.mate_path:
+            donor = donor.children[branch]
+        assert cross.new.asks | donor.asks == donor.asks and cross.new.splits <= donor.splits
+
+
+@pytest.mark.parametrize("selection", ["proportionate", "rank", "tournament"])
+def test_the_textbook_algorithm_improves_the_best_and_the_mean(selection):
+    settings = EvolutionSettings.from_preset("textbook", selection=selection, generations=60)
+    data = open_source("sample:monks-1").split.train
+    first, *_, last = (each.census for each in Evolution(data, settings).run())
+    assert last.best > first.best + 0.05 and last.mean > first.mean + 0.1
 
 
 @given(datasets, any_settings)
@@ -277,6 +302,30 @@ def test_endings():
     aimed = fit(data, base.but(target_fitness=0.85))
     assert aimed.fitness >= 0.85 and aimed.generations == aimed.best_generation
     assert fit(data, base.but(seconds=0.01)).generations < 10_000_000
+
+
+def test_progress_is_that_of_this_run_towards_its_nearest_ending():
+    def shares(settings, start=None):
+        heard = []
+        with listening(lambda share, doing: doing == "Evolving" and heard.append(share)):
+            last_generation(Evolution(mixed_data(0), settings), start)
+        return heard
+
+    settings = EvolutionSettings(**SMALL)
+    start = last_generation(Evolution(mixed_data(0), settings)).moment()
+    assert sorted(set(shares(settings.lasting(10), start))) == [0, 0.25, 0.5, 0.75]
+    assert max(shares(settings.lasting(10_000_000).but(seconds=0.2))) > 0.01
+
+
+def test_a_longer_run_leaves_no_more_for_the_paused_collector(monkeypatch):
+    def garbage(generations):
+        gc.collect()
+        with space_module.collector_paused():
+            fit(mixed_data(5, 150), EvolutionSettings(population=20).lasting(generations))
+            return gc.collect()
+
+    monkeypatch.setattr(space_module, "MOST_REGIONS", 30)
+    assert garbage(50) < garbage(1) + 500
 
 
 def test_plain_copies_are_not_counted_as_scored():

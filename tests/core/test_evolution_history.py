@@ -122,6 +122,7 @@ def test_the_best_trade_offs_are_those_that_nothing_dominates(trees):
     leaves, errors, fitness = np.array(trees).T
     cloud = Cloud.of(Population(Forest.of([]), leaves, errors, fitness))
     points = list(zip(cloud.leaves, cloud.errors, strict=True))
+    assert fitness[cloud.fittest[cloud.leader]] == fitness.max()
     assert points == sorted({tree[:2] for tree in trees})
     for at, (size, wrong) in enumerate(points):
         here = (leaves == size) & (errors == wrong)

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -46,7 +48,10 @@ def test_a_file_is_trained_on_and_drawn(lab, tab):
     for name in ("best", "mean", "worst"):
         assert getattr(fitness, name).yData.tolist() == [getattr(each, name) for each in censuses]
     assert tab.charts.variety.leaves.yData[-1] == censuses[-1].mean_leaves
-    assert fitness.references["Baseline"].value() == pytest.approx(181 / 290)
+    baseline = fitness.references["Baseline"]
+    assert fitness.viewRange()[1][0] > 0.8 and baseline.label.format == "↓ Baseline, training 62.4%"
+    fitness.show_everything()
+    assert baseline.value() == pytest.approx(181 / 290)
     assert fitness.references["ID3"].value() == 1
     assert tab.charts.cloud.cloud.trees.sum() == 20
     assert "Generation 30 of 30" in tab.playback.caption.text()
@@ -101,6 +106,38 @@ def test_a_tree_of_the_cloud_is_shown_and_taken(lab, tab):
     assert (tab.result.model.size, tab.result.train.accuracy.part) == (leaves, 124 - errors)
     assert tab.trees.main.marked.tree is tab.result.model.tree
     assert "picked from generation 30" in tab.messages.text("notices")
+
+
+def test_the_inspector_adds_up_why_a_smaller_tree_can_be_less_fit(lab, tab):
+    lab.set(population=50)
+    model, chart = lab.train().model, tab.charts.cloud
+    assert chart.star.getData()[0].tolist() == [model.size]
+    lab.qtbot.keyClick(chart, Qt.Key.Key_Down)
+    cells = re.findall(r"(−?)(\d\.\d{4})</td>", tab.inspector.body.text())
+    *terms, fitness = np.reshape([float("-" * bool(sign) + x) for sign, x in cells], (4, 2))
+    assert np.sum(terms, axis=0) == pytest.approx(fitness, abs=2e-4)
+    assert fitness[1] == round(model.fitness, 4) > fitness[0]
+    assert tab.trees.main.marked.tree.leaves < model.size and terms[0].tolist() == [1, 1]
+    assert terms[1][0] > terms[1][1] and terms[2][0] < terms[2][1]
+
+
+def test_the_best_trees_accuracy_is_drawn_to_compare_with_id3s(lab, tab):
+    lab.set(clean_up=False)
+    result, chart = lab.train(), tab.charts.fitness
+    assert chart.accuracy.xData[[0, -1]].tolist() == [0, 30]
+    assert chart.accuracy.yData[-1] == result.train.accuracy.value > chart.best.yData[-1]
+
+
+def test_a_narrow_chart_wraps_its_key_and_keeps_its_labels_inside(lab, tab):
+    lab.train()
+    chart = tab.charts.fitness
+    tab.charts.setSizes([230, 500])
+    lab.wait_until(lambda: "<br>" in chart.plotItem.titleLabel.text)
+    chart.grab()
+    assert chart.plotItem.titleLabel.item.sceneBoundingRect().right() <= chart.width() + 10
+    for line in chart.references.values():
+        words, box = line.label.sceneBoundingRect(), chart.getViewBox().sceneBoundingRect()
+        assert box.top() - 4 <= words.top() and words.bottom() <= box.bottom() + 4
 
 
 def test_pause_step_stop_and_continue(lab, tab):

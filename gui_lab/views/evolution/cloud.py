@@ -32,8 +32,8 @@ class CloudChart(Chart):
         self._limits = FIRST_LIMITS
         self.front = pg.PlotCurveItem()
         self.dots, self.trade_offs = pg.ScatterPlotItem(pen=None), pg.ScatterPlotItem(pen=None)
-        self.ring = pg.ScatterPlotItem(size=17, brush=None)
-        self.star = pg.ScatterPlotItem(size=15, symbol="star", pen=None)
+        self.ring = pg.ScatterPlotItem(size=20, brush=None)
+        self.star = pg.ScatterPlotItem(size=17, symbol="star", pen=None)
         for item in (self.front, self.dots, self.trade_offs, self.star, self.ring):
             self.addItem(item)
         self.show_cloud(None, 1)
@@ -52,10 +52,11 @@ class CloudChart(Chart):
             most = self._limits[0] if widest <= self._limits[0] <= 2 * widest else widest
             least = self._limits[1] if lowest - 10 <= self._limits[1] <= lowest else lowest
             self._limits = most, min(least, FIRST_LIMITS[1])
-        self.dots.setData(*self._places[~best].T, size=sizes[~best])
-        self.trade_offs.setData(*self._places[best].T, size=sizes[best] + 2)
+        leads = np.arange(len(best)) == (cloud.leader if cloud else -1)
+        for item, shown, growth in ((self.dots, ~best, 0), (self.trade_offs, best, 2)):
+            item.setData(*self._places[shown & ~leads].T, size=sizes[shown & ~leads] + growth)
         self.front.setData(*self._places[best].T)
-        self.star.setData(*self._places[[cloud.leader] if cloud else []].T)
+        self.star.setData(*self._places[leads].T)
         self.mark(None)
         self.show_everything()
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import floor
 
 import numpy as np
 import pyqtgraph as pg
@@ -22,6 +23,7 @@ SCRUB = "Click or drag to see the best tree as of any generation."
 SNAP = 5  # pixels within which a click goes to an improvement
 LONGEST_NAME = 52
 MOST_POINTS = 400
+EVERYTHING, CURVES, BEST = range(3)  # what the fitness axis spans
 PAST_COLOURS = (4, 3, 7, 6)  # class hues unlike those of the live curves
 
 
@@ -107,7 +109,7 @@ class FitnessChart(TimeChart):
     def __init__(self) -> None:
         about = (
             "Fitness is less the penalties for size; the dashed lines are plain training "
-            "accuracies. The wheel zooms in on the best."
+            "accuracies. The wheel zooms in and out."
         )
         super().__init__("Fitness", about, "Fitness")
         self.accuracy, self.worst, self.mean, self.best = (self.curve() for _ in range(4))
@@ -117,29 +119,30 @@ class FitnessChart(TimeChart):
         self.references: dict[str, pg.InfiniteLine] = {}
         self.past: dict[str, pg.PlotCurveItem] = {}
         self._runs: Mapping[str, PastRun] = {}
-        self._is_zoomed = False
+        self._levels: Mapping[str, float] = {}
+        self._zoom_level = CURVES
         self.restyle()
 
     def show_series(self, series: Series) -> None:
         self.series = series
-        for name in ("best", "mean", "worst", "accuracy"):
+        for name in ("best", "mean", "worst"):
             getattr(self, name).setData(series.generation, getattr(series, name))
         marked = series.is_improvement
         self.improvements.setData(series.generation[marked], series.record[marked])
+        steps = np.append(series.generation[marked], series.generation[-1:]).repeat(2)[1:-1]
+        self.accuracy.setData(steps, series.accuracy[marked].repeat(2))
         self._fit_axis()
 
     def show_references(self, accuracies: Mapping[str, float]) -> None:
         """Training accuracies, by name."""
         for line in self.references.values():
             self.removeItem(line)
-        self.references = {}
-        for name, accuracy in accuracies.items():
+        self.references, self._levels = {}, accuracies
+        for name in accuracies:
             anchor = (1, 0.9 if self.references else 0.1)  # the first label hangs below its line
             words = {"position": 0.97, "anchors": [anchor, anchor]}
-            text = f"{name}, training {percent(accuracy)}"
-            line = self.references[name] = pg.InfiniteLine(accuracy, 0, label=text, labelOpts=words)
-            self.addItem(line, ignoreBounds=True)
-        self._fit_axis()
+            self.references[name] = pg.InfiniteLine(0, 0, label=name, labelOpts=words)
+            self.addItem(self.references[name], ignoreBounds=True)
         self.restyle()
 
     def show_past(self, runs: Mapping[str, PastRun]) -> None:
@@ -152,14 +155,13 @@ class FitnessChart(TimeChart):
             self.past[name].setData(run.generations, run.best)
             self.past[name].setZValue(-1)
         self.restyle()
-        self._fit_axis()
 
     def fill_menu(self, menu: QMenu) -> None:
-        add_action(menu, "Zoom in on the best fitness", partial(self._zoom, True))
+        add_action(menu, "Zoom in on the best fitness", partial(self._zoom, BEST))
         super().fill_menu(menu)
 
     def show_everything(self) -> None:
-        self._zoom(False)
+        self._zoom(EVERYTHING)
 
     def follow_size(self) -> None:
         super().follow_size()
@@ -167,7 +169,7 @@ class FitnessChart(TimeChart):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if turn := event.angleDelta().y():
-            self._zoom(turn > 0)
+            self._zoom(self._zoom_level + (1 if turn > 0 else -1))
 
     def restyle(self) -> None:
         super().restyle()
@@ -178,12 +180,11 @@ class FitnessChart(TimeChart):
         self.accuracy.setPen(pen(colours.accent, style=Qt.PenStyle.DashLine))
         self.improvements.setBrush(colours.accent)
         for line in self.references.values():
-            line.setPen(pen(colours.muted, style=Qt.PenStyle.DashLine))
             line.label.setColor(colours.muted)
             line.label.setFont(QApplication.font())
         key = [("━", colours.accent, "best"), ("╌", colours.accent, "its accuracy")]
         key += [("━", colours.good, "mean"), ("─", colours.muted, "worst")]
-        key += [("●", colours.accent, "gain")]
+        key += [("●", colours.accent, "new best")]
         for name, run in self._runs.items():
             hue = class_colour(PAST_COLOURS[run.number % len(PAST_COLOURS)])
             faint = mixed(hue, colours.paper, 0.35)
@@ -191,21 +192,32 @@ class FitnessChart(TimeChart):
             key.append(("━", faint.name(), shortened(name, LONGEST_NAME)))
         self.show_key(key)
 
-    def _zoom(self, is_zoomed: bool) -> None:
-        self._is_zoomed = is_zoomed
+    def _zoom(self, level: int) -> None:
+        self._zoom_level = min(max(level, EVERYTHING), BEST)
         self._fit_axis()
 
     def _fit_axis(self) -> None:
-        """It ends at 0 at the lowest, so that one bloated tree cannot flatten the curves."""
-        bests = np.concatenate([self.series.best, *(run.best for run in self._runs.values())])
-        if self._is_zoomed and len(bests):
-            self.setYRange(bests.min() - 0.001, bests.max() + 0.001, padding=0.05)
-            return
-        levels = [line.value() for line in self.references.values()]
-        lowest = np.concatenate([bests, self.series.worst, levels]).min(initial=0.9)
+        """A reference that is out of range leaves only its label at the edge, with an arrow."""
+        low, high = self._span()
         label = self.fontMetrics().height() + 3  # pixels kept above and below
         padding = label / max(self.getViewBox().height() - 2 * label, 2 * label)
-        self.setYRange(max(0.0, np.floor(20 * lowest) / 20), 1, padding=padding)
+        self.setYRange(low, high, padding=padding)
+        for name, level in self._levels.items():
+            line, arrow = self.references[name], "↓ " * (level < low) + "↑ " * (level > high)
+            line.setValue(min(max(level, low), high))
+            line.setPen(None if arrow else pen(theme.colours.muted, style=Qt.PenStyle.DashLine))
+            line.label.setFormat(f"{arrow}{name}, training {percent(level)}")
+
+    def _span(self) -> tuple[float, float]:
+        """Neither a far baseline nor one bloated tree, below 0, may flatten the curves."""
+        bests = np.concatenate([self.series.best, *(run.best for run in self._runs.values())])
+        if self._zoom_level == BEST and len(bests):
+            return float(bests.min() - 0.001), float(bests.max() + 0.001)
+        lowest = float(np.concatenate([bests, self.series.worst]).min(initial=0.99))
+        baseline = min([lowest, *self._levels.values()])
+        if self._zoom_level == EVERYTHING or not len(bests) or 1 - baseline < 2 * (1 - lowest):
+            lowest = baseline
+        return max(0.0, floor(100 * lowest) / 100), 1.0
 
 
 class VarietyChart(TimeChart):

@@ -129,16 +129,16 @@ class Showcase(QObject):
     def _show_main(self) -> None:
         best = self.lineage.child if self.lineage else None
         if self._pick:
-            self._show(self._pick[0], "picked tree")
+            self._show(self._pick[0], "Picked tree")
         elif result := self._result:
             marked = best.marked if best and not self._result_differs() else ()
             self._trees.offer_pin(result)
             self._trees.show_tree(result.tree, marked, keep_view=True)
         elif best and self.lineage:
-            self._show(best, f"generation {self.lineage.improvement.generation:,}")
+            self._show(best, f"Generation {self.lineage.improvement.generation:,}")
 
     def _show(self, relative: Relative, name: str) -> None:
-        self._trees.offer_pin(Pinned(f"{self.title}: {name}", relative.facts, relative.tree))
+        self._trees.offer_pin(Pinned(f"{name} on {self.title}", relative.facts, relative.tree))
         self._trees.show_tree(relative.tree, relative.marked, keep_view=True)
 
     def _show_guest(self) -> None:

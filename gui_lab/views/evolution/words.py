@@ -6,8 +6,9 @@ from core.evolution.lineage import Lineage, Relative
 from core.evolution.loop import ending
 from core.evolution.settings import EvolutionSettings
 from core.evolution.snapshots import Census, Moment
+from core.export.tables import Table
 from core.words import counted, percent
-from gui_lab.views.text import escape
+from gui_lab.views.text import escape, html_table
 from gui_lab.views.tree.accounts import muted, paragraphs
 
 HINT = (
@@ -45,29 +46,22 @@ def fitness_account(trees: dict[str, Relative], fitness: Fitness) -> str:
     per_leaf, per_test = fitness.penalties.per_leaf / rows, fitness.penalties.per_test / rows
     places = 4 if rows < 1_000 else 6  # enough for one leaf to show
     measure = fitness.settings.fitness.replace("-", " ").capitalize()
-    columns = [["", measure, "Leaves", "Different tests", "<b>Fitness</b>"]]
-    for name, each in trees.items():
-        leaves = each.tree.leaves
-        columns.append([
-            muted(name),
+    columns = [(measure, "Leaves", "Different tests", "= Fitness")]
+    columns += [
+        (
             f"{each.measure:.{places}f}",
-            f"{muted(f'{leaves:,}:')}&nbsp;−{per_leaf * (leaves - 1):.{places}f}",
-            f"{muted(f'{each.tests:,}:')}&nbsp;−{per_test * each.tests:.{places}f}",
-            f"<b>{each.fitness:.{places}f}</b>",
-        ])  # fmt: skip
-    lines = (
-        f"<tr><td>{name}</td>"
-        + "".join(f'<td align="right">{cell}</td>' for cell in cells)
-        + "</tr>"
-        for name, *cells in zip(*columns, strict=True)
-    )
+            f"({each.tree.leaves:,})\u00a0−{per_leaf * (each.tree.leaves - 1):.{places}f}",
+            f"({each.tests:,})\u00a0−{per_test * each.tests:.{places}f}",
+            f"{each.fitness:.{places}f}",
+        )
+        for each in trees.values()
+    ]
+    table = Table(["", *trees], list(zip(*columns, strict=True)))
     prices = (
         f"Each leaf after the first costs {per_leaf:.{places}f}, and each test "
         f"{per_test:.{places}f}, however often it is asked."
     )
-    return f'<table width="100%" cellspacing="0">{"".join(lines)}</table>' + paragraphs(
-        muted(prices)
-    )
+    return html_table(table) + paragraphs(muted(prices))
 
 
 def census_account(census: Census, is_greedy: bool) -> str:
