@@ -1,6 +1,5 @@
 """Evolved trees in the window and on the command line."""
 
-import compileall
 import json
 import subprocess
 import sys
@@ -18,7 +17,6 @@ from gui_lab.workspace import Workspace
 from tests.benchmarks.evolving import noisy_table
 from tests.benchmarks.harness import Row, best_seconds, timed
 from tests.benchmarks.watching import watched
-from tests.support import ROOT
 
 WATCHED_SECONDS = 6
 
@@ -54,8 +52,6 @@ def command_rows():
         printed = subprocess.run([sys.executable, *words], check=True, capture_output=True).stdout
         return perf_counter() - start, printed
 
-    for package in ("core", "gui_lab"):  # as installing does
-        compileall.compile_dir(ROOT / package, quiet=1)
     floor = 3 * min(run("-c", "import numpy")[0] for _ in range(3))
     runs = [run("-m", "gui_lab", "evolve", "sample:mushroom", "--json") for _ in range(3)]
     seconds, printed = min(runs)

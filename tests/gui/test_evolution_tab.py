@@ -50,12 +50,13 @@ def test_a_file_is_trained_on_and_drawn(lab, tab):
     assert tab.charts.variety.leaves.yData[-1] == censuses[-1].mean_leaves
     baseline = fitness.references["Baseline"]
     assert fitness.viewRange()[1][0] > 0.8 and baseline.label.format == "↓ Baseline, training 62.4%"
-    fitness.show_everything()
+    fitness.fill_menu(menu := QMenu())
+    lab.pick(menu, "Show everything")
     assert baseline.value() == pytest.approx(181 / 290)
     assert fitness.references["ID3"].value() == 1
     assert tab.charts.cloud.cloud.trees.sum() == 20
     assert "Generation 30 of 30" in tab.playback.caption.text()
-    assert "a second" in tab.playback.caption.text()
+    assert "a second · with greedy help" in tab.playback.caption.text()
 
 
 def test_the_curve_leads_to_each_improvement_and_its_parents(lab, tab):
@@ -119,6 +120,12 @@ def test_the_inspector_adds_up_why_a_smaller_tree_can_be_less_fit(lab, tab):
     assert fitness[1] == round(model.fitness, 4) > fitness[0]
     assert tab.trees.main.marked.tree.leaves < model.size and terms[0].tolist() == [1, 1]
     assert terms[1][0] > terms[1][1] and terms[2][0] < terms[2][1]
+    lab.qtbot.keyClick(chart, Qt.Key.Key_Escape)
+    assert tab.inspector.title.text().startswith("Best tree")
+
+    lab.set(test_penalty=0, splits="multiway")
+    lab.train()
+    assert "Different tests" not in (words := tab.inspector.body.text()) and "may merge" in words
 
 
 def test_the_best_trees_accuracy_is_drawn_to_compare_with_id3s(lab, tab):

@@ -10,20 +10,17 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 from gui_lab.theme import theme
-from gui_lab.views.controls import described
-from gui_lab.views.plot import Plot
+from gui_lab.views.small_chart import SmallChart
 from gui_lab.views.text import escape
 
 Entry = tuple[str, str, str]  # of a key: a mark, its colour and its name
 
 
-class Chart(Plot):
-    """A plot that neither pans nor zooms, with its key above it, clear of the data."""
+class Chart(SmallChart):
+    """Its key stands above it, clear of the data."""
 
     def __init__(self, name: str, tip: str, x_name: str, y_name: str) -> None:
-        super().__init__(name, x_name, y_name)
-        described(self, name, tip)
-        self.setMouseEnabled(False, False)
+        super().__init__(name, tip, x_name, y_name)
         self.setMinimumSize(120, 70)
         self._key: Sequence[Entry] = ()
         self.plotItem.titleLabel.updateMin = lambda: None  # else a long key would widen the plot

@@ -58,7 +58,7 @@ class CloudChart(Chart):
         self.front.setData(*self._places[best].T)
         self.star.setData(*self._places[leads].T)
         self.mark(None)
-        self.show_everything()
+        self.setRange(xRange=(0, self._limits[0]), yRange=(self._limits[1], 100), padding=0.05)
 
     def show_age(self, generation: int | None) -> None:
         """Name the cloud's generation, if it is not the one on screen."""
@@ -70,9 +70,6 @@ class CloudChart(Chart):
     def mark(self, point: int | None) -> None:
         self.point = point
         self.ring.setData(*self._places[[] if point is None else [point]].T)
-
-    def show_everything(self) -> None:
-        self.setRange(xRange=(0, self._limits[0]), yRange=(self._limits[1], 100), padding=0.05)
 
     def pixel_of(self, point: int) -> QPointF:
         return QPointF(self.getViewBox().mapViewToScene(QPointF(*self._places[point])))
@@ -96,9 +93,11 @@ class CloudChart(Chart):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         direction = (event.key() == Qt.Key.Key_Up) - (event.key() == Qt.Key.Key_Down)
-        if not (direction and self.cloud):
+        if direction and self.cloud:
+            points = np.flatnonzero(self.cloud.is_trade_off).tolist()[::direction]
+            place = points.index(self.point) + 1 if self.point in points else 0
+            self.picked.emit(points[place % len(points)])
+        elif event.key() == Qt.Key.Key_Escape and self.point is not None:
+            self.picked.emit(None)
+        else:
             super().keyPressEvent(event)
-            return
-        points = np.flatnonzero(self.cloud.is_trade_off).tolist()[::direction]
-        place = points.index(self.point) + 1 if self.point in points else 0
-        self.picked.emit(points[place % len(points)])

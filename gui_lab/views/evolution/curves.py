@@ -77,9 +77,6 @@ class TimeChart(Chart):
     def show_span(self, generations: int) -> None:
         self.setXRange(0, generations, padding=0.015)
 
-    def show_everything(self) -> None:
-        """It always does."""
-
     def restyle(self) -> None:
         self.now.setPen(pen(theme.colours.highlight))
 
@@ -158,10 +155,8 @@ class FitnessChart(TimeChart):
 
     def fill_menu(self, menu: QMenu) -> None:
         add_action(menu, "Zoom in on the best fitness", partial(self._zoom, BEST))
+        add_action(menu, "Show everything", partial(self._zoom, EVERYTHING))
         super().fill_menu(menu)
-
-    def show_everything(self) -> None:
-        self._zoom(EVERYTHING)
 
     def follow_size(self) -> None:
         super().follow_size()

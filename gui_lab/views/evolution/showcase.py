@@ -16,8 +16,7 @@ from gui_lab.theme import theme
 from gui_lab.views.controls import STRETCH, IconButton, button, panel, row
 from gui_lab.views.evolution import words
 from gui_lab.views.panels import Inspector
-from gui_lab.views.text import escape
-from gui_lab.views.tree.accounts import paragraphs
+from gui_lab.views.text import escape, paragraphs
 from gui_lab.views.tree.panel import TreePanel
 
 

@@ -8,13 +8,13 @@ from core.evolution.settings import EvolutionSettings
 from core.evolution.snapshots import Census, Moment
 from core.export.tables import Table
 from core.words import counted, percent
-from gui_lab.views.text import escape, html_table
-from gui_lab.views.tree.accounts import muted, paragraphs
+from gui_lab.views.text import escape, html_table, muted, paragraphs
 
 HINT = (
     "Press Train, and watch the best tree change. Then click the fitness curve to go back to any "
     "generation, or a dot of the population to see that tree."
 )
+MERGED = "Every value has a leaf, though the picture may merge those that agree."
 
 
 def caption(now: Moment, newest: Moment, settings: EvolutionSettings, is_running: bool) -> str:
@@ -24,9 +24,8 @@ def caption(now: Moment, newest: Moment, settings: EvolutionSettings, is_running
     if newest.generation and newest.seconds > 0:
         pace = newest.generation / newest.seconds
         parts.append(f"{pace:,.{0 if pace >= 10 else 1}f} a second")
-    if now is newest and not is_running:
-        parts.append(_why_ended(newest, settings))
-    return " · ".join(filter(None, parts))
+    why = _why_ended(newest, settings) if now is newest and not is_running else ""
+    return " · ".join(filter(None, [*parts, why or "with greedy help" * settings.greedy]))
 
 
 def origin_account(lineage: Lineage) -> str:
@@ -56,12 +55,12 @@ def fitness_account(trees: dict[str, Relative], fitness: Fitness) -> str:
         )
         for each in trees.values()
     ]
-    table = Table(["", *trees], list(zip(*columns, strict=True)))
-    prices = (
-        f"Each leaf after the first costs {per_leaf:.{places}f}, and each test "
-        f"{per_test:.{places}f}, however often it is asked."
-    )
-    return html_table(table) + paragraphs(muted(prices))
+    accuracy, leaves, tests, total = zip(*columns, strict=True)
+    lines = [accuracy, leaves, tests, total] if per_test else [accuracy, leaves, total]
+    prices = f"Each leaf after the first costs {per_leaf:.{places}f}"
+    prices += f", and each test {per_test:.{places}f}, however often it is asked" * bool(per_test)
+    merged = MERGED * (fitness.settings.splits == "multiway")
+    return html_table(Table(["", *trees], lines)) + paragraphs(muted(f"{prices}. {merged}"))
 
 
 def census_account(census: Census, is_greedy: bool) -> str:
