@@ -143,11 +143,11 @@ class KMeansModel(Model):
 
 
 def centroid_table(columns: tuple[str, ...], centroids: Floats, sizes: Ints) -> Table:
-    rows = zip(cluster_names(len(sizes)), sizes.tolist(), centroids.tolist(), strict=True)
-    lines = [[name, size, *centroid] for name, size, centroid in rows]
-    return Table(["", "rows", *columns], lines, "Centroids")
+    rows = enumerate(zip(sizes.tolist(), centroids.tolist(), strict=True), 1)
+    lines = [[str(number), size, *centroid] for number, (size, centroid) in rows]
+    return Table(["Cluster", "rows", *columns], lines, "Centroids")
 
 
 def clusters_against_classes(classes: tuple[str, ...], counts: Ints) -> Table:
-    rows = zip(cluster_names(len(counts)), counts.tolist(), strict=True)
-    return Table(["", *classes], [[name, *row] for name, row in rows], "Clusters against classes")
+    lines = [[str(at + 1), *row] for at, row in enumerate(counts.tolist())]
+    return Table(["Cluster", *classes], lines, "Clusters against classes")

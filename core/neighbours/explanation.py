@@ -14,7 +14,6 @@ from core.neighbours.voting import vote_weights
 class Explanation:
     """The arrays have an entry for each neighbour, nearest first. Rows are the model's."""
 
-    query: Floats
     rows: Ints
     distances: Floats
     labels: Ints
@@ -42,7 +41,6 @@ def explain(model: NeighbourModel, query: Floats, own_row: int | None = None) ->
     rows, distances, ballot = nearest.rows[0], nearest.distances[0], model.ballot(nearest)
     is_cut_tied = bool((beyond <= distances[-1] * (1 + TIE)).any())
     return Explanation(
-        query,
         rows,
         distances,
         model.train.labels[rows],

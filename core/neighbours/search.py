@@ -29,9 +29,6 @@ class Nearest:
     def first(self, k: int) -> "Nearest":
         return Nearest(self.rows[:, :k], self.distances[:, :k])
 
-    def take(self, queries: Ints | slice) -> "Nearest":
-        return Nearest(self.rows[queries], self.distances[queries])
-
     def without(self, own_rows: Ints) -> "Nearest":
         """One fewer for each query: not its own row or, if that is not listed, not the last."""
         keep = self.rows != own_rows[:, None]

@@ -14,10 +14,9 @@ Votes = Literal["equal", "distance"]
 
 @dataclass(frozen=True, eq=False)
 class Ballot:
-    """An entry for each query: the class chosen, its share of the votes, and whether it tied."""
+    """An entry for each query: the class chosen, and whether it tied."""
 
     winner: Ints
-    share: Floats
     is_tied: Bools
 
 
@@ -33,16 +32,14 @@ def vote_weights(distances: Floats, votes: Votes) -> Floats:
 def vote(labels: Ints, weights: Floats) -> Ballot:
     """Count (queries, k) votes, nearest first. The class with the nearer neighbour wins a tie."""
     count, classes = len(labels), int(labels.max(initial=0)) + 1
-    ballot = Ballot(np.empty(count, np.int64), np.empty(count), np.empty(count, bool))
+    ballot = Ballot(np.empty(count, np.int64), np.empty(count, bool))
     for block in blocks(count, classes + labels.shape[1]):
         queries = np.arange(block.stop - block.start)
         # One column for each query, so that every step runs along the long side.
         boxes = np.ascontiguousarray(labels[block].T) * len(queries) + queries
         totals = np.bincount(boxes.ravel(), weights[block].T.ravel(), classes * len(queries))
         totals = totals.reshape(classes, -1)
-        most = totals.max(axis=0)
-        leads = totals >= most * (1 - TIE)
+        leads = totals >= totals.max(axis=0) * (1 - TIE)
         ballot.winner[block] = labels[block][queries, leads.take(boxes).argmax(axis=0)]
-        ballot.share[block] = most / totals.sum(axis=0)
         ballot.is_tied[block] = leads.sum(axis=0) > 1
     return ballot

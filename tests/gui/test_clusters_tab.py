@@ -154,3 +154,16 @@ def test_enter_selects_a_centroid(lab, tab):
     tab.tables.centroids.selectRow(1)
     lab.qtbot.keyClick(tab.tables.centroids, Qt.Key.Key_Return)
     assert tab.inspector.title.text() == "Centroid 2"
+
+
+def test_the_three_classes_of_iris_fit_beside_the_clusters(lab, tab):
+    lab.train()
+    lab.qtbot.wait(1)
+    assert tab.tables.classes.horizontalScrollBar().maximum() == 0
+
+
+def test_a_curve_keeps_its_weight_on_a_sharp_screen(tab, monkeypatch):
+    usual = tab.sse_curve.mark.pen.widthF()
+    monkeypatch.setattr(tab.sse_curve, "devicePixelRatioF", lambda: 2.0)
+    tab.sse_curve.restyle()
+    assert tab.sse_curve.mark.pen.widthF() == 2 * usual

@@ -117,7 +117,7 @@ class CentroidOverlay(Overlay):
         every = len(moment.clusters) // MOST_SPOKES + 1
         clusters, ends = moment.clusters[::every], sheet.pixels[::every]
         for cluster, centre in enumerate(points(sheet.pixels_of(self.centroids))):
-            painter.setPen(QPen(faded(self._colours[cluster], 0.45), 0))
+            painter.setPen(QPen(faded(self._colours[cluster], 0.45), 0.8))
             painter.drawLines([QLineF(centre, end) for end in points(ends[clusters == cluster])])
 
     def _paint_trails(self, painter: QPainter, sheet: Sheet) -> None:

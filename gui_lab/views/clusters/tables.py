@@ -66,7 +66,7 @@ class ClusterTables(QScrollArea):
                 1, self._moment.sizes[cluster]
             )
             return mixed(theme.colours.paper, theme.colours.accent, 0.35 * share)
-        return self._bar(cluster, place, role)
+        return None
 
     def _bar(self, cluster: int, place: int, role: int) -> Any:
         if role == Role.DecorationRole and not place and self._moment:

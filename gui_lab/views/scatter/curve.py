@@ -9,22 +9,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from gui_lab.theme import theme
-from gui_lab.views.plot import Plot
-from gui_lab.views.text import tooltip
+from gui_lab.views.small_chart import SmallChart
 
 MOST_DOTS = 25
 
 
-class ChoiceCurve(Plot):
+class ChoiceCurve(SmallChart):
     chosen = Signal(float)  # one of `xs`
 
     def __init__(
         self, name: str, x_name: str, y_name: str, tip: str, limits: tuple[float, float] = (0, inf)
     ) -> None:
         """The axis names no value beyond `limits`, such as an accuracy of 104%."""
-        super().__init__(name, x_name, y_name)
-        self.setToolTip(tooltip(tip))
-        self.setMouseEnabled(False, False)
+        super().__init__(name, tip, x_name, y_name)
         self.setMinimumHeight(130)
         self.plotItem.layout.setContentsMargins(4, 6, 8, 2)
         self._limits = limits
@@ -37,13 +34,13 @@ class ChoiceCurve(Plot):
         self.show_values((), ())
 
     def restyle(self) -> None:
-        colours = theme.colours
-        self.line.setPen(pg.mkPen(colours.accent, width=2))
+        colours, width = theme.colours, 1.5 * self.devicePixelRatioF()  # pens go by device pixels
+        self.line.setPen(pg.mkPen(colours.accent, width=width))
         self.line.setSymbolBrush(colours.accent)
         self.line.setSymbolPen(None)
         self.line.setSymbolSize(5)
-        self.second_line.setPen(pg.mkPen(colours.warning, width=1.5, style=Qt.PenStyle.DashLine))
-        self.mark.setPen(pg.mkPen(colours.highlight, width=1.5))
+        self.second_line.setPen(pg.mkPen(colours.warning, width=width, style=Qt.PenStyle.DashLine))
+        self.mark.setPen(pg.mkPen(colours.highlight, width=width))
 
     def show_values(
         self, xs: Sequence[float], ys: Sequence[float], second: Sequence[float] = ()
@@ -63,9 +60,6 @@ class ChoiceCurve(Plot):
         self.setXRange(1, max([2, *xs]), padding=0.05)
         bottom, top = np.clip([(low + high - height) / 2, (low + high + height) / 2], *self._limits)
         self.setYRange(bottom, top, padding=0.08)
-
-    def show_everything(self) -> None:
-        """It always does, since it cannot be zoomed."""
 
     def show_mark(self, x: float | None) -> None:
         self.mark.setVisible(x is not None and len(self.xs) > 0)
