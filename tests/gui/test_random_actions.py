@@ -3,7 +3,9 @@
 python run.py test tests/gui/test_random_actions.py --actions 10000 -s -n0
 """
 
+import ctypes
 import gc
+import platform
 
 import numpy as np
 import psutil
@@ -27,6 +29,13 @@ def assert_nothing_is_stale(window):
             assert not scored or np.array_equal(np.concatenate(scored), tab.rows.labels)
 
 
+def mib_in_use():
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":  # it keeps freed memory for later, which is no leak
+        ctypes.CDLL("libc.so.6").malloc_trim(0)
+    return psutil.Process().memory_info().rss / 2**20
+
+
 def test_random_actions_break_nothing(lab, faults, tmp_path, monkeypatch, pytestconfig):
     actions, seed = pytestconfig.getoption("actions"), pytestconfig.getoption("action_seed")
     (folder := tmp_path / "out").mkdir()
@@ -40,8 +49,7 @@ def test_random_actions_break_nothing(lab, faults, tmp_path, monkeypatch, pytest
                     raise exceptions[0][1]
                 assert not faults, faults[0]
                 if done % 250 == 0:
-                    gc.collect()
-                    memory.append(psutil.Process().memory_info().rss / 2**20)
+                    memory.append(mib_in_use())
                     print(f"{done}: {memory[-1]:.0f} MiB, {len(QApplication.allWidgets())} widgets")
     except BaseException:
         print("The last actions:", *monkey.log[-25:], sep="\n")
