@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.errors import LabError
-from core.readers.grid import Batch, Frame, Grid, Row, filled_width, fits, is_comment
+from core.readers.grid import Batch, Frame, Grid, Row, filled_width, fits, is_comment, padded
 from core.readers.notes import Notes, quoted
 from core.readers.reading import SPACES
 from core.readers.spelling import cleaned, is_number
@@ -36,8 +36,7 @@ class Body:
 
     def may_be_no_row(self, line: str) -> bool:
         """A line with fewer than three filled cells may be blank, or a note."""
-        separator = self.grid.separator
-        return sum(bool(cell.strip(' "\t\n')) for cell in line.split(separator)) < 3
+        return sum(bool(cell.strip(' "\t\n')) for cell in line.split(self.grid.separator)) < 3
 
     def rows_of(self, batch: Batch) -> tuple[list[int], list[Row]]:
         """Each row's line, and its cells, exactly as many as the table is wide."""
@@ -94,7 +93,7 @@ class Body:
     def _fitted(self, row: Row, line: int) -> Row:
         width = self.frame.width
         if self._fits(row):
-            return (row + [""] * (width - len(row)))[:width]
+            return padded(row, width)
         word = self.grid.line_word
         fault = f"{word} {line:,} has {counted(len(row), 'cell')}, the others {width:,}."
         if len(row) > width:

@@ -49,6 +49,10 @@ def filled_width(row: Sequence[str]) -> int:
     return width
 
 
+def padded(row: Row, width: int) -> Row:
+    return [*row, *[""] * width][:width]
+
+
 def fits(row: Row, least_width: int, width: int) -> bool:
     return len(row) >= least_width and filled_width(row) <= width
 

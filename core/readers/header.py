@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from core.errors import LabError, require
 from core.readers.columns import Declared
-from core.readers.grid import Frame, Grid, Row, filled_width, fits, is_comment, usual_width
+from core.readers.grid import Frame, Grid, Row, filled_width, fits, is_comment, padded, usual_width
 from core.readers.notes import Notes, quoted
 from core.readers.reading import SPACES
 from core.readers.spelling import POINT, is_no_number, is_number, name_key, number_in
@@ -236,7 +236,7 @@ def _below_header(grid: Grid, line: int, jury: _Jury) -> Frame:
     names = _without_comment_mark(grid.head[line], jury)
     if len(names) < jury.least_width:
         names = [""] * (jury.least_width - len(names)) + names
-    names = [*names, *[""] * jury.width][: jury.width]
+    names = padded(names, jury.width)
     has_units = line + 2 < len(grid.head) and jury.holds_units(grid.head[line + 1])
     declared = [Declared(" ".join(name.split())) for name in names]
     least_width = max(jury.least_width, filled_width(names))

@@ -3,7 +3,7 @@
 import re
 
 from core.readers.columns import Declared
-from core.readers.grid import Frame, Grid, Row, filled_width
+from core.readers.grid import Frame, Grid, Row, filled_width, padded
 from core.readers.kinds import DATE
 from core.readers.notes import Notes
 from core.readers.reading import Kind, Role
@@ -27,8 +27,8 @@ def orange_frame(grid: Grid, notes: Notes) -> Frame | None:
     filled = [line for line, row in enumerate(grid.head) if any(row)]
     for names_at, next_at, after_at in zip(filled[:10], filled[1:], filled[2:], strict=False):
         width = filled_width(grid.head[names_at])
-        names, second, third = (_padded(grid.head[n], width) for n in (names_at, next_at, after_at))
-        below = [_padded(grid.head[line], width) for line in filled if line > after_at]
+        names, second, third = (padded(grid.head[n], width) for n in (names_at, next_at, after_at))
+        below = [padded(grid.head[line], width) for line in filled if line > after_at]
         if _are_types(second, [third, *below]) and _are_roles(third, below):
             types, roles, start = second, third, after_at + 1
         elif after_at > next_at + 1 and _are_types(second, [third, *below]):
@@ -40,10 +40,6 @@ def orange_frame(grid: Grid, notes: Notes) -> Frame | None:
         notes.guesses.append("The header is Orange's: names, types and roles.")
         return Frame(start, width, width, list(map(_declared, names, types, roles)))
     return None
-
-
-def _padded(row: Row, width: int) -> Row:
-    return [*row, *[""] * width][:width]
 
 
 def _are_types(row: Row, below: list[Row]) -> bool:

@@ -31,7 +31,7 @@ class Image(NamedTuple):
 
 
 def is_netpbm(data: bytes) -> bool:
-    return bool(_START.match(data, len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8)))
+    return bool(_START.match(data.removeprefix(codecs.BOM_UTF8)))
 
 
 def images_in(data: bytes, encoding: str | None) -> Iterator[tuple[Image, float]]:

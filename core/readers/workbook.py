@@ -22,6 +22,7 @@ def workbook_grid(data: bytes, wanted: str | None, notes: Notes) -> Grid:
     with _damage_reported():
         book = _opened(data)
         sheet = _named(book, wanted) if wanted else _likeliest(book, notes)
+        notes.guesses.append(f"The table is on the sheet {quoted(sheet.name)}.")
         require(sheet.height, f"the sheet {sheet.name} is empty. Choose another (--sheet).")
         require_sheet_fits(sheet.total_height + 1, sheet.width)
         top = sheet.start[0] if sheet.start else 0
@@ -89,8 +90,6 @@ def _likeliest(book: CalamineWorkbook, notes: Notes) -> CalamineSheet:
             f"{listed(list(map(quoted, others)))} "
             f"({flag('sheet', others[0])})."
         )
-    else:
-        notes.guesses.append(f"The table is on the sheet {quoted(chosen.name)}.")
     return chosen
 
 

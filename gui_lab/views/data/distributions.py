@@ -57,7 +57,7 @@ class Distributions(QAbstractScrollArea):
     def show_data(self, data: Dataset) -> None:
         self._data, self._counted, self.chosen = data, {}, None
         features = () if data.schema.image_shape else range(len(data.schema.features))
-        self.columns = [*[CLASS_COLUMN] * bool(data.schema.classes), *features]
+        self.columns = [CLASS_COLUMN, *features] if data.schema.classes else [*features]
         self.verticalScrollBar().setValue(0)
         self._lay_out()
 
