@@ -1,8 +1,8 @@
 """Long work says how far it is. Whoever started it may listen, and may cancel by raising."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar, copy_context
 
 Listener = Callable[[float, str], None]
 
@@ -23,3 +23,9 @@ def listening(listener: Listener | None) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def stage(number: int, stages: int, doing: str) -> AbstractContextManager[None]:
+    """Inside the block, progress counts as that of one of several equal stages, from 0."""
+    outside = copy_context()
+    return listening(lambda share, _: outside.run(report, (number + share) / stages, doing))

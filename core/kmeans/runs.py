@@ -16,7 +16,7 @@ from core.kmeans.learner import (
 )
 from core.kmeans.lloyd import HalfStep
 from core.kmeans.model import KMeansModel
-from core.stages import stage
+from core.progress import stage
 
 KMeansResult = Result[KMeansSettings, KMeansModel]
 

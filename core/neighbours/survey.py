@@ -15,7 +15,7 @@ from core.evaluation.result import Result
 from core.evaluation.scores import Ratio
 from core.evaluation.splits import Split, fold_of_each_row
 from core.neighbours.learner import NeighbourModel, NeighbourSettings, Predictions, fit
-from core.stages import stage
+from core.progress import stage
 
 NeighbourResult = Result[NeighbourSettings, NeighbourModel]
 SURVEYING, VALIDATING = "Trying each k", "Cross-validating"

@@ -11,7 +11,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.dataset import Dataset
 from core.evaluation.splits import fold_of_each_row
-from core.stages import stage
+from core.progress import stage
 from core.trees.growth import grow
 from core.trees.pruning import ChiSquared, Tally, least_p_below
 from core.trees.settings import TreeSettings
