@@ -12,7 +12,7 @@ from core.dataset import Dataset, Schema
 class Model(ABC):
     """A trained model. Its fields are plain values, arrays and dataclasses, saved as they are."""
 
-    size_unit: ClassVar[str]  # what `size` counts, such as "leaves"
+    size_units: ClassVar[tuple[str, str]]  # what `size` counts, such as ("leaf", "leaves")
     training_score_name: ClassVar[str] = "Training"
     learns_while_predicting: ClassVar[bool] = False  # if so, its time includes the test rows
 

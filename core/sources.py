@@ -69,17 +69,26 @@ def open_source(
     """Open a training file or "sample:NAME", and a test file. Images may come as several paths."""
     train_paths = [train] if isinstance(train, str) else list(train)
     test_paths = [test] if isinstance(test, str) else list(test)
-    name, sample = Path(train_paths[0]).absolute().name, None
+    name = Path(train_paths[0]).absolute().name
     if found := _sample_in(train_paths[0]):
-        name, sample = found.name, None if test_paths or train_paths[1:] else found.name
-        test_paths = test_paths or [str(found.test)]
+        if not (test_paths or train_paths[1:]):
+            return _open_sample(found, options or ReadOptions(), holdout)
+        name, test_paths = found.name, test_paths or [str(found.test)]
     if options and options.test_sheet and not test_paths:
         require(is_workbook(load(train_paths[0])), f"{name} is no workbook, so it has no sheets.")
         test_paths = train_paths
     training = read(training_files(train_paths), options)
     test_paths = [str(each.test) if (each := _sample_in(path)) else path for path in test_paths]
     testing = read_like(test_paths, training) if test_paths else None
-    return Source(name, training, testing, holdout, sample)
+    return Source(name, training, testing, holdout)
+
+
+def _open_sample(sample: Sample, options: ReadOptions, holdout: Holdout | None) -> Source:
+    """Samples are UTF-8, which saves finding out; files read like them later may not be."""
+    training = read([str(sample.train)], replace(options, encoding="utf-8"))
+    readings = (training, read_like([str(sample.test)], training))
+    train, test = (replace(each, layout=replace(each.layout, options=options)) for each in readings)
+    return Source(sample.name, train, test, holdout, sample.name)
 
 
 def training_files(paths: Sequence[str]) -> list[str]:

@@ -3,27 +3,20 @@
 Run it for as long as you like: python -m tests.fuzz_readers [SECONDS] [SEED]
 """
 
-import faulthandler
 import io
 import random
 import sys
-import tempfile
-import time
-import traceback
-import warnings
 import zipfile
 from functools import cache
-from pathlib import Path
 
 from core.errors import LabError
 from core.readers.files import read, read_like
 from core.readers.reading import ReadOptions
 from core.samples import SAMPLES
 from tests.core.reading_support import ods_bytes, xls_bytes, xlsx_bytes
+from tests.fuzzing import fuzz
 from tests.support import INPUTS
 
-MEMORY_CAP = 2 * 2**30
-PATIENCE_SECONDS = 20
 TOKENS = [
     *(bytes([byte]) for byte in b"\"',;\t \n\r#%?{}@\\\0\xff\xe9-.0_"),
     *(
@@ -126,27 +119,5 @@ def try_one(seed, folder):
     return True
 
 
-def main(seconds=120, seed=0):
-    import resource
-
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-    warnings.simplefilter("error")
-    first, faults, end = seed, set(), time.monotonic() + seconds
-    with tempfile.TemporaryDirectory() as folder:
-        while time.monotonic() < end:
-            print(f"\rseed {seed}", end="", file=sys.stderr)  # stays in sight after a crash
-            faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
-            try:
-                try_one(seed, Path(folder))
-            except Exception as error:
-                place = traceback.extract_tb(error.__traceback__)[-1]
-                if (place.filename, place.lineno) not in faults:
-                    faults.add((place.filename, place.lineno))
-                    print(f"\nSeed {seed}:\n{traceback.format_exc(-3)}")
-            seed += 1
-    print(f"\n{seed - first:,} files, {len(faults)} faults")
-    return len(faults)
-
-
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(fuzz(try_one, *map(int, sys.argv[1:])))

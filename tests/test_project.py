@@ -59,7 +59,7 @@ def test_a_learners_command_loads_no_heavy_library():
         "import sys; from gui_lab.cli.main import main\n"
         "for name in ('knn', 'kmeans', 'tree', 'evolve', 'perceptron'):\n"
         "    main([name, 'sample:iris'], standalone_mode=False)\n"
-        "print(sorted({'PySide6', 'scipy', 'jinja2', 'msgspec'} & sys.modules.keys()))"
+        "print(sorted({'PySide6', 'scipy', 'jinja2', 'chardet'} & sys.modules.keys()))"
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=ROOT, check=True)
     assert run.stdout.splitlines()[-1] == b"[]"

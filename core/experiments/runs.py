@@ -127,7 +127,7 @@ def _described(run: Run, model: Model, task: Task) -> Run:
     return replace(
         run,
         size=int(model.size),
-        size_unit=model.size_unit,
+        size_unit=model.size_units[1],
         work=work,
         work_unit=work_unit,
         sse=facts.get("sse"),

@@ -29,7 +29,7 @@ def headline(result: Result[Any, Any]) -> list[str]:
         if new := scores.on_new_rows:
             facts.append(f"Unseen {new.accuracy}")
         facts.append(f"Baseline {percent(scores.baseline.value)}")
-    return [*facts, f"{model.size:,} {model.size_unit}"]
+    return [*facts, counted(model.size, *model.size_units)]
 
 
 def work_done(result: Result[Any, Any]) -> str:

@@ -32,7 +32,7 @@ def numeric_part(data: Dataset) -> Dataset:
 class KMeansModel(Model):
     """The schema's classes are the clusters. Points and SSE are in scaled units."""
 
-    size_unit = "clusters"
+    size_units = "cluster", "clusters"
 
     scaling: Scaling  # of the numeric columns
     start: Floats  # (k, numeric columns): where the winning run began

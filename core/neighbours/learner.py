@@ -47,7 +47,7 @@ class NeighbourSettings(Settings):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NeighbourModel(Model):
-    size_unit = "stored rows"
+    size_units = "stored row", "stored rows"
     training_score_name = "Leave-one-out"
     learns_while_predicting = True
 

@@ -1,7 +1,7 @@
 """A trained perceptron, and how it decides."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +43,7 @@ class Perceptron(Model):
              whole numbers, so that no rate brings rounding into a decision.
     """
 
-    size_unit: ClassVar[str] = "weights"
+    size_units = "weight", "weights"
 
     pixel_features: PixelFeatures | None = None
     column_features: ColumnFeatures | None = None

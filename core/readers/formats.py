@@ -19,6 +19,7 @@ from core.readers.spelling import NO_VALUE, POINT, is_number
 from core.readers.text import Text
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_LIBSVM = re.compile(rb"(?:[-+]?\d+ +[1-9]:[-+.\de]+(?: +\d+:[-+.\de]+)+ *\r?\n){2}")
 _OTHER_FORMATS = {
     (b"\x1f\x8b", b"BZh91", b"\xfd7zXZ", b"7z\xbc\xaf"): "compressed. Unpack it first",
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): "a picture, but not a PBM. Save it as PBM",
@@ -51,6 +52,7 @@ def open_file(data: bytes, options: ReadOptions, notes: Notes) -> OpenFile:
     for starts, what in _OTHER_FORMATS.items():
         if data.startswith(starts):
             raise LabError(f"it is {what}.")
+    require(not _LIBSVM.match(data), "it is in LIBSVM's sparse format. Save its table as CSV.")
     text = Text.of(data, options.encoding, notes)
     if is_arff(text):
         grid, frame = arff_grid(text, notes)

@@ -15,7 +15,7 @@ from core.trees.tree import Tree
 class TreeModel(Model):
     """A subclass adds the work that it took to find the tree."""
 
-    size_unit = "leaves"
+    size_units = "leaf", "leaves"
 
     tree: Tree
 

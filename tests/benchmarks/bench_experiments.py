@@ -5,10 +5,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
 
 from core.dataset import Dataset, Feature, Schema
 from core.experiments.notebook import Draft
@@ -24,6 +22,7 @@ from gui_lab.app import application
 from gui_lab.tabs.experiments import ExperimentsTab
 from gui_lab.workspace import Workspace
 from tests.benchmarks.harness import Row, best_seconds, raced, seconds_text, timed
+from tests.benchmarks.watching import watched
 
 LEARNERS = ("knn --k 3", "tree")
 
@@ -77,19 +76,7 @@ def report_of(repeats, folder):
 
 
 def gaps_while(tab, start):
-    """The times between turns of the event loop, from `start` until the runs are drawn."""
-    loop, timer, moments = QEventLoop(), QTimer(interval=2), [perf_counter()]
-
-    def tick():
-        moments.append(perf_counter())
-        if not tab.is_running("runs"):
-            loop.quit()
-
-    timer.timeout.connect(tick)
-    timer.start()
-    start()
-    loop.exec()
-    return np.diff(moments)
+    return watched(start, lambda: not tab.is_running("runs")).gaps
 
 
 def in_the_window():

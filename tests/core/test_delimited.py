@@ -324,6 +324,7 @@ def test_an_empty_cell_between_tabs_shifts_nothing(files):
         (bytes(range(256)) * 4, {}, "binary data"),
         (b"\x1f\x8b\x08\x00", {}, "compressed"),
         ('{"a": [1, 2]}\n', {}, "JSON"),
+        ("+1 1:0.7 2:1 4:-0.3\n-1 1:0.5 2:-1 3:0.3\n", {}, "LIBSVM"),
         (HEADER + "\n", {}, "no rows of data"),
         (
             "Dear all,\nthe data for this week will follow soon.\n"

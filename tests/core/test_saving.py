@@ -13,11 +13,12 @@ from core.errors import LabError
 from core.evaluation.result import Result, train
 from core.files import write_file
 from core.learners import MODULES, learner_named
+from core.samples import SAMPLES
 from core.saving.kinds import is_model, is_workspace
 from core.saving.models import SavedModel, load_model, save_model
 from core.saving.workspaces import SavedTab, SavedWorkspace, load_workspace, pack, write_workspace
 from core.sources import open_source
-from tests.support import ROOT, input_file
+from tests.support import ROOT, SAVED, input_file
 
 TREE = learner_named("tree")
 STATE_TYPES = {"tree": Result[TREE.settings, TREE.model]}
@@ -47,6 +48,27 @@ def test_a_saved_model_predicts_as_the_trained_one_did(name, tmp_path):
     assert (found.scores.predicted == result.model.predict(source.split.test)).all()
     assert (loaded.settings, loaded.model.text()) == (result.settings, result.model.text())
     assert is_model(tmp_path / "model.json")
+
+
+@pytest.mark.parametrize(
+    ("name", "sample", "correct"),
+    [
+        ("knn", "iris", 72),
+        ("tree", "hepatitis", 22),
+        ("evolve", "monks-1", 432),
+        ("perceptron", "xo", 93),
+    ],
+)
+def test_a_model_of_version_1_predicts_as_it_did(name, sample, correct):
+    found = load_model(SAVED / f"version-1-{name}.json").apply_to([str(SAMPLES[sample].test)])
+    assert found.scores.accuracy.part == correct
+
+
+def test_clusters_of_version_1_take_the_rows_that_they_did():
+    saved = load_model(SAVED / "version-1-kmeans.json")
+    parts = [saved.apply_to([str(path)]) for path in (SAMPLES["iris"].train, SAMPLES["iris"].test)]
+    sizes = sum(np.bincount(part.scores.predicted) for part in parts)
+    assert sorted(sizes) == [39, 50, 61] and not parts[0].scores.total
 
 
 def test_a_workspace_holds_the_data_itself(workspace_file):

@@ -211,6 +211,13 @@ def test_the_tab_key_goes_from_settings_to_train_to_picture_to_playback(lab):
     assert places == sorted(places)
 
 
+def test_one_leaf_is_not_called_leaves(lab):
+    tab = lab.go_to("Evolution")
+    lab.open(input_file("one-class.csv"))
+    lab.train()
+    assert "1 leaf" in tab.headline.facts
+
+
 def test_a_result_waits_with_its_data(lab):
     tab = lab.go_to("Decision tree")
     result = lab.train()

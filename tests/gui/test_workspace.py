@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QMessageBox
 from core.learners import MODULES
 from core.saving.workspaces import SavedTab, SavedWorkspace, pack, write_workspace
 from gui_lab.tabs.catalogue import TABS
-from tests.support import ROOT, input_file
+from tests.fuzz_workspaces import try_one
+from tests.support import ROOT, SAVED, input_file
 
 Answer = QMessageBox.StandardButton
 
@@ -57,6 +58,20 @@ def test_a_workspace_opens_whole_without_its_files(lab, tmp_path):
     assert not lab.window.isWindowModified() and "again.mllab" in lab.window.windowTitle()
 
 
+def test_a_workspace_of_version_1_opens_whole(lab):
+    lab.window.open_paths([str(SAVED / "version-1.mllab")])
+    lab.wait()
+    shown = what_is_shown(lab)
+    tests = {name: facts.get("test", {}).get("correct") for name, (_, _, facts, _) in shown.items()}
+    assert tests == {"knn": 72, "kmeans": None, "tree": 22, "evolve": 432, "perceptron": 93}
+    assert shown["kmeans"][2]["model"]["sse"] == pytest.approx(6.9981, abs=1e-4)
+    assert len(lab.go_to("Evolution").timeline.snapshots) == 21
+    assert lab.workspace.pinned.tree.splits == 28
+    assert len(lab.go_to("Experiments").history.outcome.runs) == 9
+    assert lab.go_to("Data").source.all_rows.schema.classes == ("<=50K", ">50K")
+    assert not any(tab.messages.text("error") for tab in lab.window.tabs.built.values())
+
+
 def test_a_damaged_workspace_changes_nothing(lab, tmp_path):
     lab.train()
     tab = lab.save_and_reopen(path := tmp_path / "work.mllab")
@@ -65,6 +80,10 @@ def test_a_damaged_workspace_changes_nothing(lab, tmp_path):
     lab.wait()
     assert "work.mllab is damaged" in tab.messages.text("error")
     assert lab.tab is tab and tab.result.test.accuracy == (68, 75)
+
+
+def test_a_workspace_damaged_behind_its_checksums_loads_or_is_refused(tmp_path):
+    assert {try_one(seed, tmp_path) for seed in range(60)} == {True, False}
 
 
 def test_a_result_that_does_not_fit_its_data_costs_only_that_tab(lab, tmp_path):
