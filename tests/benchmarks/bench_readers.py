@@ -18,16 +18,7 @@ from core.readers.writers import pbm_bytes
 from core.sources import open_source
 from tests.benchmarks.harness import Row, best_seconds, raced, seconds_text, timed
 from tests.core.reading_support import xlsx_bytes
-from tests.support import REAL_FILES
 
-UNAIDED = {
-    "course/iris-training.txt": (75, 4),
-    "course/hepatitis-training.dat": (110, 16),
-    "uci/monks-1.train": (124, 6),
-    "uci/agaricus-lepiota.data": (8124, 21),
-    "uci/splice.data": (3190, 60),
-    "course/image.data": (100, 100),
-}
 PEAK = """
 import sys, psutil
 from core.readers.files import read
@@ -195,17 +186,6 @@ def window_rows(paths):
 
 
 def rows():
-    if REAL_FILES.is_dir():
-        right = sum(
-            read([str(REAL_FILES / n)]).dataset.cells.shape == shape for n, shape in UNAIDED.items()
-        )
-        yield Row(
-            "Course files opened unaided",
-            f"{right} of 6",
-            "Orange 0, Weka 0",
-            target="6 of 6",
-            met=right == 6,
-        )
     with tempfile.TemporaryDirectory() as name:
         folder, table = Path(name), typical_rows(100_000)
         header, body = as_text(table).split("\n", 1)

@@ -10,12 +10,11 @@ from gui_lab.tabs.neighbours import NeighboursTab
 from gui_lab.views.pictures import picture_bytes
 from gui_lab.views.scatter.view import MODES
 from gui_lab.workspace import Workspace
-from tests.benchmarks.harness import best_seconds, raced, timed
+from tests.benchmarks.harness import best_seconds, timed
 from tests.benchmarks.points import train_and_test
 from tests.benchmarks.watching import watched
 
 FRAME, AT_ONCE = 0.033, 0.1
-ORANGE_SECONDS = 0.84
 
 
 class Stage:
@@ -46,11 +45,7 @@ def neighbour_rows(rows):
     stage, turns = Stage(NeighboursTab, rows), cycle((3, 5))
     tab, name = stage.tab, f"Neighbours, {rows:,} rows"
     first = stage.shown(lambda: tab.show_source(stage.source), 1)
-    if rows == 100_000:
-        yield raced(
-            "Show 100,000 points", first, "Orange (quoted)", ORANGE_SECONDS, ORANGE_SECONDS / 0.25
-        )
-    else:
+    if rows < 100_000:  # bench_desktop has the larger one
         yield timed(f"{name}: first picture", first, 0.25)
     yield timed(
         f"{name}: pan", stage.shown(lambda: tab.scatter.pair.getViewBox().translateBy(x=0.1)), FRAME

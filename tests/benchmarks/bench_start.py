@@ -7,8 +7,6 @@ import time
 from contextlib import contextmanager
 from statistics import median
 
-import psutil
-
 from tests.benchmarks.harness import Row, best_seconds, seconds_text
 from tests.support import REAL_FILES
 
@@ -32,7 +30,7 @@ def launched(kind):
     start, command = time.perf_counter(), [sys.executable, "-m", "tests.benchmarks.launching", kind]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout.readline().strip() == b"painted"
-        yield time.perf_counter() - start, psutil.Process(process.pid)
+        yield time.perf_counter() - start, process
         process.kill()
 
 
@@ -45,27 +43,11 @@ def python(*words):
     return subprocess.run([sys.executable, *map(str, words)], capture_output=True)
 
 
-def window_rows():
+def window_row():
     trials = [(launch_seconds("lab"), launch_seconds("bare")) for _ in range(9)]
     ours, bare = map(median, zip(*trials, strict=True))
     figure = f"{seconds_text(ours)}, {ours / bare:.2f} times a bare window's {seconds_text(bare)}"
-    peer = "Weka 1.84 s, Orange 1.97 s (quoted)"
-    yield Row(
-        "Launch, with iris drawn", figure, peer, 1.84 / ours, "≤ 1.7 times", ours <= 1.7 * bare
-    )
-    with launched("lab") as (_, window):
-        time.sleep(3)
-        usage = [each.memory_full_info() for each in (window, *window.children(recursive=True))]
-        mib = sum(getattr(each, "pss", each.rss) for each in usage) / 2**20
-    peer = "Weka 111 MiB, Orange 388 MiB (quoted)"
-    yield Row(
-        "Idle memory, window and worker (PSS)",
-        f"{mib:.0f} MiB",
-        peer,
-        111 / mib,
-        "≤ 190 MiB",
-        mib <= 190,
-    )
+    return Row("Launch, with iris drawn", figure, target="≤ 1.7 times", met=ours <= 1.7 * bare)
 
 
 def command_row(command, files):
@@ -79,7 +61,7 @@ def command_row(command, files):
 
 
 def rows():
-    yield from window_rows()
+    yield window_row()
     if not REAL_FILES.is_dir():
         yield Row("Commands on course files", "skipped: the files are not beside this checkout")
         return

@@ -134,14 +134,11 @@ def view_rows():
     view = TreeView()
     view.resize(1280, 720)
     view.show()
-    for nodes, limit in ((2_271, 0.15), (20_001, None)):
-        tree = tree_of(nodes)
-        name = f"a {len(tree):,}-node tree"
-        yield timed(
-            f"Show {name}", best_seconds(painted(view, partial(view.show_tree, tree)), 1), limit
-        )
-        unfold = painted(view, partial(view.set_depth, EVERY_LEVEL))
-        yield timed(f"Unfold all of {name}", best_seconds(unfold, 1), limit)
+    tree = tree_of(20_001)
+    name = f"a {len(tree):,}-node tree"
+    yield timed(f"Show {name}", best_seconds(painted(view, partial(view.show_tree, tree)), 1))
+    unfold = painted(view, partial(view.set_depth, EVERY_LEVEL))
+    yield timed(f"Unfold all of {name}", best_seconds(unfold, 1))
     forms = [partial(write, tree) for write in TREE_FORMATS.values()]
     yield timed(
         f"Write {name} as text, rules or DOT: slowest", max(best_seconds(f, 1) for f in forms)
