@@ -73,7 +73,8 @@ def transcript(learner, sample):
     command = [sys.executable, "-m", "gui_lab", learner, f"sample:{sample}"]
     output = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     seconds = perf_counter() - start
-    tree, scores, *_, work = (section.splitlines() for section in output.split("\n\n"))
+    tree, *others, work = (section.splitlines() for section in output.split("\n\n"))
+    scores = next(section for section in others if section[0].startswith("Score"))
     more = [f"… {len(tree) - TREE_LINES} more lines"] * (len(tree) > TREE_LINES)
     main = [line for line in scores if line.startswith(("Score", "Accuracy", "Baseline"))]
     lines = [f"$ ml-lab {learner} sample:{sample}", *tree[:TREE_LINES], *more, "", *main, "", *work]

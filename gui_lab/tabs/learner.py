@@ -97,7 +97,7 @@ class LearnerTab(SourceTab, Generic[S, M, T]):
         return None
 
     def snapshots_added(self, snapshots: Sequence[T]) -> None:
-        """The place to thin a long history, with `self.timeline.thin`."""
+        """The timeline has just grown by these."""
 
     def take_step(self, direction: int) -> None:
         self.timeline.step(direction)

@@ -1,13 +1,11 @@
 """A pyqtgraph plot that follows the theme, shows names as text, and can be exported."""
 
-from typing import Any
-
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication, QMenu
 
-from gui_lab.theme import faded, theme
+from gui_lab.theme import theme
 from gui_lab.views.controls import add_action, add_context_menu
 from gui_lab.views.pictures import picture_menu
 from gui_lab.views.text import escape
@@ -23,7 +21,6 @@ class Plot(pg.PlotWidget):
         self.setAccessibleName(name)
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(4, 8, 12, 4)
-        self.legend: Any = None
         self._axis_names = {"bottom": x_name, "left": y_name}
         for side in ("bottom", "left", "right"):
             self.getAxis(side).enableAutoSIPrefix(False)
@@ -38,21 +35,6 @@ class Plot(pg.PlotWidget):
     def name_axes(self, x_name: str, y_name: str, right_name: str = "") -> None:
         self._axis_names = {"bottom": x_name, "left": y_name, "right": right_name}
         self._style_frame()
-
-    def show_legend(
-        self, entries: list[tuple[Any, str]], corner: tuple[int, int] = (-6, 6)
-    ) -> None:
-        """Name these items. A negative offset is from the right, or from the bottom."""
-        if self.legend is None:
-            self.legend = pg.LegendItem(verSpacing=-4)
-            self.legend.setParentItem(self.getViewBox())
-        self.legend.clear()
-        self.legend.setOffset(corner)
-        self.legend.setColumnCount(1 + (len(entries) - 1) // 12 if entries else 1)
-        self._style_frame()
-        for item, name in entries:
-            self.legend.addItem(item, escape(name))
-        self.legend.setVisible(bool(entries))
 
     def fill_menu(self, menu: QMenu) -> None:
         add_action(menu, "Show everything", self.show_everything)
@@ -88,9 +70,3 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(pg.mkPen(colours.muted))
             axis.setTickFont(font)
             axis.setLabel(escape(name), **{"color": colours.text, "font-size": size})
-        if self.legend is not None:
-            self.legend.setBrush(faded(colours.paper, 0.85))
-            self.legend.setPen(pg.mkPen(colours.line, style=Qt.PenStyle.SolidLine))
-            self.legend.opts.update(labelTextColor=colours.text, labelTextSize=size)
-            for _, name in self.legend.items:
-                name.setText(name.text, color=colours.text, size=size)

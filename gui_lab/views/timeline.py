@@ -58,13 +58,6 @@ class Timeline(QObject, Generic[T]):
         if was_empty or not self.is_playing:  # else the next frame tells
             self.changed.emit()
 
-    def thin(self, kept: Sequence[T]) -> None:
-        """Keep only these, in their order, and the one on screen."""
-        current, wanted = self.current, set(map(id, kept))
-        self.snapshots = [each for each in self.snapshots if id(each) in wanted or each is current]
-        self.position = next((at for at, each in enumerate(self.snapshots) if each is current), 0)
-        self.changed.emit()
-
     def set_growing(self, is_growing: bool) -> None:
         self.is_growing = is_growing
         if self._follows_end:

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui_lab.tabs.catalogue import TABS
+from tests.degenerate import DEGENERATE
 from tests.support import INPUTS
 
 KEY_NAMES = "Space Left Right Up Down Home End Escape Return Delete Plus Minus"
@@ -52,11 +53,15 @@ class Monkey:
         self.lab, self.window, self.folder = lab, lab.window, folder
         self.chance = random.Random(seed)
         self.log = []
-        self.files = sorted(path for path in INPUTS.iterdir() if path.is_file())
+        for name, text in DEGENERATE.items():
+            (folder / f"{name}.csv").write_text(text)
+        self.files = sorted(
+            path for path in (*INPUTS.iterdir(), *folder.iterdir()) if path.is_file()
+        )
         self.weights = {
             self.switch_tab: 4, self.switch_data: 4, self.train: 8, self.press_button: 20,
             self.choose: 10, self.type: 10, self.slide: 6, self.point: 22, self.press_key: 8,
-            self.switch_page: 4, self.resize: 1, self.change_look: 1, self.open_file: 2,
+            self.switch_page: 4, self.resize: 1, self.change_look: 1, self.open_file: 4,
             self.save_and_reopen: 0.5, self.let_time_pass: 8,
         }  # fmt: skip
         self._answer_dialogs(monkeypatch)

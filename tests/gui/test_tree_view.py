@@ -18,7 +18,7 @@ from gui_lab.views.pictures import as_image, picture_bytes
 from gui_lab.views.tree import folding
 from gui_lab.views.tree.accounts import box_in_words
 from gui_lab.views.tree.drawing import Drawing, Look, Marked
-from gui_lab.views.tree.painting import Legend
+from gui_lab.views.tree.painting import legend_of
 from gui_lab.views.tree.view import EVERY_LEVEL, TreeView
 from gui_lab.views.tree.viewport import LEGIBLE
 from tests.core.tree_data import chain, tables, weather
@@ -215,8 +215,8 @@ def test_a_path_longer_than_the_screen_is_opened_without_a_search(view, monkeypa
 
 def test_the_legend_is_never_wider_than_its_room():
     marked = Marked(grown(weather()))
-    assert 150 < Legend(marked, 600, Look()).width <= 600
-    assert Legend(marked, 150, Look()).width <= 150
+    assert 150 < legend_of(marked, 600).width <= 600
+    assert legend_of(marked, 150).width <= 150
 
 
 def test_the_view_menu_switches_each_option(view):

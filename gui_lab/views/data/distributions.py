@@ -18,10 +18,12 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from core.dataset import NO_CLASS, Dataset
 from core.describe import CLASS_COLUMN, Distribution, distribution
-from core.words import counted, shortened
-from gui_lab.theme import class_colour, theme
+from core.words import counted
+from gui_lab.theme import theme
 from gui_lab.views.controls import add_context_menu, described
 from gui_lab.views.data.tiles import MOST_COLOURS, PADDING, Tile
+from gui_lab.views.legend import Entry, Legend, class_entries
+from gui_lab.views.marker import Marker
 from gui_lab.views.pictures import picture_menu
 from gui_lab.views.selection import Selection
 from gui_lab.views.text import tooltip
@@ -48,7 +50,7 @@ class Distributions(QAbstractScrollArea):
         self._counted: dict[int, Distribution] = {}
         self._selection = selection
         self._selected_bar: tuple[int, int] | None = None
-        self._legend: list[tuple[int, str, QRectF]] = []
+        self._legend = Legend()
         self._size, self._across = QSizeF(1, 1), 1
         selection.changed.connect(self.viewport().update)
         theme.changed.connect(self._lay_out)
@@ -85,7 +87,7 @@ class Distributions(QAbstractScrollArea):
         return QSizeF(self._across * self._size.width(), self._height_of(count) + note)
 
     def paint_picture(self, painter: QPainter) -> None:
-        self._paint_legend(painter)
+        self._legend.paint(painter)
         for place in range(min(len(self.columns), MOST_EXPORTED)):
             self.tile(place).paint(painter, None)
         if len(self.columns) > MOST_EXPORTED:
@@ -105,7 +107,7 @@ class Distributions(QAbstractScrollArea):
             self.distribution(self.columns[place])
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_legend(painter)
+            self._legend.paint(painter)
             painter.setClipRect(self.viewport().rect().adjusted(0, ceil(self._legend_height), 0, 0))
             painter.translate(0, -top)
             for place in places:
@@ -181,7 +183,7 @@ class Distributions(QAbstractScrollArea):
 
     @property
     def _legend_height(self) -> float:
-        return self._legend[-1][2].bottom() + 2 if self._legend else 0
+        return self._legend.height if self._legend.boxes else 0
 
     def _area(self, place: int) -> QRectF:
         line, across = divmod(place, self._across)
@@ -197,7 +199,7 @@ class Distributions(QAbstractScrollArea):
         # The scroll bar's room is always set aside, so that its coming cannot change the layout.
         room = self.maximumViewportSize()
         width = max(100, room.width() - self.verticalScrollBar().sizeHint().width())
-        self._lay_out_legend(width)
+        self._legend = Legend(self._legend_entries(), width)
         fitting = int(width // (TILE_WIDTH * theme.text_scale))
         self._across = max(1, min(fitting, len(self.columns)))
         lines = max(1, ceil(len(self.columns) / self._across))
@@ -212,33 +214,12 @@ class Distributions(QAbstractScrollArea):
         bar.setSingleStep(round(height / 4))
         self.viewport().update()
 
-    def _lay_out_legend(self, width: float) -> None:
+    def _legend_entries(self) -> list[Entry]:
         classes = self._data.schema.classes if self._data else ()
-        entries = list(enumerate(classes[:MOST_COLOURS]))
-        if len(classes) > MOST_COLOURS:
-            entries.append((NO_CLASS, f"{len(classes) - MOST_COLOURS:,} more"))
-        elif self._data and classes and (self._data.labels == NO_CLASS).any():
-            entries.append((NO_CLASS, "no class"))
-        metrics, x, y = self.fontMetrics(), float(PADDING), 0.0
-        self._legend = []
-        for label, whole_name in entries:
-            name = shortened(" ".join(whole_name.split()), 24 if len(entries) < 10 else 10)
-            length = metrics.height() + metrics.horizontalAdvance(name) + 12
-            if x + length > width and self._legend:
-                x, y = PADDING, y + metrics.height()
-            self._legend.append((label, name, QRectF(x, y, length, metrics.height())))
-            x += length
-
-    def _paint_legend(self, painter: QPainter) -> None:
-        painter.setFont(self.font())
-        painter.setPen(theme.colours.text)
-        for label, name, area in self._legend:
-            side = area.height()
-            swatch = QRectF(area.left(), area.top() + side * 0.2, side * 0.65, side * 0.65)
-            painter.fillRect(swatch, class_colour(label))
-            painter.drawText(
-                area.adjusted(side * 0.9, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name
-            )
+        entries = class_entries(classes, range(len(classes)), MOST_COLOURS)
+        if self._data and 0 < len(classes) <= MOST_COLOURS and NO_CLASS in self._data.labels:
+            entries.append(Entry(Marker(NO_CLASS, NO_CLASS), "no class"))
+        return entries
 
     def _paint_tile(self, painter: QPainter, place: int) -> None:
         tile, column = self.tile(place), self.columns[place]

@@ -8,8 +8,9 @@ from core.arrays import Floats, Ints
 from core.neighbours.explanation import Explanation
 from core.regions import Regions
 from gui_lab.theme import class_colour, faded, theme
+from gui_lab.views.marker import paint_ring
 from gui_lab.views.scatter.cloud import as_image, palette
-from gui_lab.views.scatter.look import MOST_MARKERS, paint_ring
+from gui_lab.views.scatter.look import MOST_MARKERS
 from gui_lab.views.scatter.overlay import Overlay, paint_tag, tag_box
 from gui_lab.views.scatter.sheet import Sheet, nearest_within, points
 

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from core.arrays import Bools, Ints
 from gui_lab.theme import faded, theme
+from gui_lab.views.legend import Entry, Legend
+from gui_lab.views.marker import paint_ring
 from gui_lab.views.plot import Plot
 from gui_lab.views.scatter.cloud import marker_size, paint_cloud
-from gui_lab.views.scatter.legend import Legend
-from gui_lab.views.scatter.look import Look, paint_ring
+from gui_lab.views.scatter.look import Look
 from gui_lab.views.scatter.overlay import Overlay
 from gui_lab.views.scatter.sheet import Sheet, nearest_within, points
 from gui_lab.views.selection import Selection
@@ -30,7 +31,7 @@ class Board(Plot):
     def __init__(self, name: str, selection: Selection, overlay: Overlay) -> None:
         self._cloud: QPixmap | None = None
         self._sheets: list[Sheet] | None = None
-        self.key_strip = Legend((), 0)
+        self.key_strip = Legend()
         super().__init__(name)
         self.selection, self.overlay = selection, overlay
         self.drawn: Ints = np.empty(0, dtype=np.int64)
@@ -66,7 +67,7 @@ class Board(Plot):
         self.restyle()
 
     def show_nothing(self) -> None:
-        self.look, self.key_strip = None, Legend((), 0)
+        self.look, self.key_strip = None, Legend()
         self.lay_out()
 
     def restyle(self) -> None:
@@ -76,7 +77,8 @@ class Board(Plot):
             for key in self._keys_of.keys:
                 if key.text in self.hidden:
                     self.is_shown &= ~key.rows[self.drawn]
-            self.key_strip = Legend(self._keys_of.keys, self.width())
+            entries = [Entry(key.marker, key.text) for key in self._keys_of.keys]
+            self.key_strip = Legend(entries, self.width())
             self.plotItem.layout.setContentsMargins(4, self.key_strip.height, 8, 4)
             self.viewport().update()
 
@@ -190,8 +192,8 @@ class Board(Plot):
         is_click = start is not None and (pixel - start).manhattanLength() < 5
         if not is_click or event.button() != Qt.MouseButton.LeftButton:
             return
-        if key := self.key_strip.key_at(pixel):
-            self.hidden ^= {key.text}
+        if (text := self.key_strip.text_at(pixel)) is not None:
+            self.hidden ^= {text}
             self.restyle()
         elif (place := self.place_at(pixel)) is not None:
             self.selection.select([self.drawn[place]], self)

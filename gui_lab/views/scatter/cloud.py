@@ -11,7 +11,8 @@ from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 from core.arrays import Bools, Ints
 from gui_lab.theme import Colours, class_colour, mixed, theme
-from gui_lab.views.scatter.look import MOST_MARKERS, STANDING_OUT, Look, Marker
+from gui_lab.views.marker import Marker
+from gui_lab.views.scatter.look import MOST_MARKERS, STANDING_OUT, Look
 from gui_lab.views.scatter.sheet import Sheet, points
 
 MOST_IN_SMALL = 250  # markers in a cell of the matrix

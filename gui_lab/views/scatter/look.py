@@ -6,37 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from core.arrays import Bools, Ints
 from core.dataset import NO_CLASS, Dataset
-from gui_lab.theme import class_colour, class_symbol, mixed, theme
+from gui_lab.views.marker import Marker
 
 MOST_KEYS = 30
 MOST_MARKERS = 3000  # with more rows in view, they are dots
 STANDING_OUT = 200  # among dots, a colour or a ring with so few rows still has markers
-
-
-class Marker(NamedTuple):
-    colour: int  # as class codes
-    shape: int
-    is_hollow: bool = False
-    is_ringed: bool = False
-
-    def paint(self, painter: QPainter, at: QPointF, size: float) -> None:
-        colour, paper = class_colour(self.colour), QColor(theme.colours.paper)
-        outline = QTransform(size, 0, 0, size, at.x(), at.y()).map(
-            Symbols[class_symbol(self.shape)]
-        )
-        painter.setPen(
-            QPen(colour, size / 6) if self.is_hollow else QPen(mixed(colour, paper, 0.7), 0.6)
-        )
-        painter.setBrush(paper if self.is_hollow else colour)
-        painter.drawPath(outline)
-        if self.is_ringed:
-            paint_ring(painter, at, size * 0.92, theme.colours.bad, size / 6)
 
 
 class Key(NamedTuple):
@@ -117,11 +94,3 @@ def groups(codes: Ints, names: Sequence[str]) -> list[tuple[int, str, Bools]]:
     if others := present[MOST_KEYS:]:
         listed.append((NO_CLASS, f"{len(others):,} more", codes >= others[0]))
     return listed
-
-
-def paint_ring(
-    painter: QPainter, at: QPointF, radius: float, colour: QColor | str, width: float
-) -> None:
-    painter.setPen(QPen(QColor(colour), width))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawEllipse(at, radius, radius)

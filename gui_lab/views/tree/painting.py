@@ -1,6 +1,6 @@
 """Paint a drawing: in full where it can be read, and as a quick sketch where it cannot."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from core.arrays import Bools, Floats, Ints
 from gui_lab.theme import class_colour, faded, mixed, theme
-from gui_lab.views.tree.drawing import BAR, Drawing, Look, Marked
+from gui_lab.views.legend import Entry, Legend, class_entries
+from gui_lab.views.tree.drawing import BAR, Drawing, Marked
 from gui_lab.views.tree.lettering import Lettering, letterings
 
 RADIUS, KNOB = 4.0, 6.5
@@ -162,45 +163,12 @@ class Artist:
         _write_lines(painter, rect, ((font, texts[box]) for font, texts in drawing.lines), ink)
 
 
-class Legend:
-    """The classes' colours, and what else the picture encodes, in lines of a given width."""
-
-    MOST_CLASSES, SWATCH = 30, 14
-
-    def __init__(self, marked: Marked, width: float, look: Look, key: str = USUAL_KEY) -> None:
-        self.lettering = letterings().edge
-        self.entries: list[tuple[QRectF, int, str]] = []
-        left, top, line = 0.0, 0.0, self.lettering.height + 3
-        key = key if self.lettering.width(key) <= width else ""
-        for label, text in self._texts(marked, look, key):
-            room = self.lettering.width(text) + self.SWATCH * (label >= 0)
-            if left and left + room > width:
-                left, top = 0, top + line
-            self.entries.append((QRectF(left, top, room, line), label, text))
-            left += room + 12
-        self.width, self.height = max(rect.right() for rect, *_ in self.entries), top + line
-
-    def paint(self, painter: QPainter) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for rect, label, text in self.entries:
-            if label >= 0:
-                painter.fillRect(
-                    QRectF(rect.left(), rect.center().y() - 5, 10, 10), class_colour(label)
-                )
-            ink = theme.colours.text if label >= 0 else theme.colours.muted
-            words = rect.adjusted(self.SWATCH * (label >= 0), 0, 0, 0)
-            _write(painter, words, text, self.lettering, ink)
-
-    def _texts(self, marked: Marked, look: Look, key: str) -> Iterator[tuple[int, str]]:
-        labels = np.flatnonzero(marked.tree.counts[0]).tolist()
-        for label in labels[: self.MOST_CLASSES]:
-            yield label, look.short(marked.tree.schema.classes[label])
-        if len(labels) > self.MOST_CLASSES:
-            yield -1, f"and {len(labels) - self.MOST_CLASSES:,} more"
-        if key:
-            yield -1, key
-        if (marked.is_grey & ~marked.is_hidden).any():
-            yield -1, "grey: pruned"
+def legend_of(marked: Marked, width: float, key: str = USUAL_KEY) -> Legend:
+    """The classes, and what else the picture encodes."""
+    labels = np.flatnonzero(marked.tree.counts[0]).tolist()
+    remarks = [key, "grey: pruned"] if (marked.is_grey & ~marked.is_hidden).any() else [key]
+    classes = class_entries(marked.tree.schema.classes, labels, most=30)
+    return Legend([*classes, *(Entry(None, remark) for remark in remarks)], width)
 
 
 def rectangle(corners: Floats) -> QRectF:

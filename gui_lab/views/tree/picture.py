@@ -8,8 +8,9 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from core.arrays import Bools
+from gui_lab.views.legend import Legend
 from gui_lab.views.tree.drawing import Drawing, Look, Marked
-from gui_lab.views.tree.painting import Artist, Emphasis, Legend
+from gui_lab.views.tree.painting import Artist, Emphasis, legend_of
 
 MARGIN = 8
 PAGE = np.array([800.0, 600.0])
@@ -27,12 +28,12 @@ class TreePicture:
 
     @cached_property
     def _legend(self) -> Legend:
-        return Legend(self._marked, self.drawing.size[0], self._look)
+        return legend_of(self._marked, self.drawing.size[0])
 
     def picture_size(self) -> QSizeF:
         width, height = self.drawing.size
         width = max(width, self._legend.width)
-        return QSizeF(width + 2 * MARGIN, height + self._legend.height + 3 * MARGIN)
+        return QSizeF(width + 2 * MARGIN, height + self._legend.height + 2 * MARGIN)
 
     def paint_picture(self, painter: QPainter) -> None:
         drawing = self.drawing
@@ -47,6 +48,6 @@ class TreePicture:
             artist.paint(painter, boxes, emphasis, np.zeros((len(drawing), 2)))
         painter.restore()
         painter.save()
-        painter.translate(MARGIN, drawing.size[1] + 2 * MARGIN)
+        painter.translate(0, drawing.size[1] + 1.5 * MARGIN)
         self._legend.paint(painter)
         painter.restore()

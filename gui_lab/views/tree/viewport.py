@@ -13,7 +13,7 @@ from gui_lab.theme import theme
 from gui_lab.views.tree.camera import LARGEST_FIT, MARGIN, READABLE, Camera
 from gui_lab.views.tree.drawing import Drawing, Look
 from gui_lab.views.tree.overview import Overview
-from gui_lab.views.tree.painting import Artist, Legend
+from gui_lab.views.tree.painting import Artist, legend_of
 from gui_lab.views.tree.scene import Scene
 
 LEGIBLE = 0.76  # the zoom down to which a tree opens unfolded
@@ -57,8 +57,7 @@ class Viewport(QWidget):
         """Lay the scene out again. If it no longer fits legibly, the anchor node stays put."""
         self.hovered = None
         if scene := self.scene:
-            width = self.width() / theme.text_scale - 2 * MARGIN
-            self._legend = Legend(scene.marked, width, self.look, scene.key)
+            self._legend = legend_of(scene.marked, self.width(), scene.key)
             scene.draw(self.look, self._legible_room())
             before = self._artist.drawing if self._artist else None
             self._artist = Artist(scene.drawing)
@@ -158,12 +157,11 @@ class Viewport(QWidget):
         top = round(self._room()[1])
         painter.resetTransform()
         painter.fillRect(0, top, self.width(), self.height(), theme.colours.paper)
-        painter.translate(MARGIN, top + 2)
-        painter.scale(theme.text_scale, theme.text_scale)
+        painter.translate(0, top)
         self._legend.paint(painter)
 
     def _room(self) -> Floats:
-        legend = min(self._legend.height * theme.text_scale + 4, self.height() / 3)
+        legend = min(self._legend.height, self.height() / 3)
         return np.array([self.width(), self.height() - legend], dtype=float)
 
     def _legible_room(self) -> Floats:
