@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from time import perf_counter
 
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtTest import QTest
 
 from gui_lab.app import application
@@ -43,6 +44,7 @@ def settle(window):
 
 
 def make_screenshots():
+    QStandardPaths.setTestModeEnabled(True)  # so that the user's own unsaved work is not offered
     application()
     window = Window()
     window.resize(1280, 720)
