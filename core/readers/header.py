@@ -237,10 +237,12 @@ def _below_header(grid: Grid, line: int, jury: _Jury) -> Frame:
     if len(names) < jury.least_width:
         names = [""] * (jury.least_width - len(names)) + names
     names = padded(names, jury.width)
-    has_units = line + 2 < len(grid.head) and jury.holds_units(grid.head[line + 1])
+    # A name with a line break in it runs on into lines that the head shows as empty.
+    below = next((n for n in range(line + 1, len(grid.head)) if grid.head[n]), len(grid.head))
+    has_units = below + 1 < len(grid.head) and jury.holds_units(grid.head[below])
     declared = [Declared(" ".join(name.split())) for name in names]
     least_width = max(jury.least_width, filled_width(names))
-    return Frame(line + 1 + has_units, jury.width, least_width, declared, grid.head[line])
+    return Frame(below + has_units, jury.width, least_width, declared, grid.head[line])
 
 
 def _first_row(rows: dict[int, Row], jury: _Jury, may_look_like_names: bool) -> int:

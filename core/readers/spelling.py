@@ -46,9 +46,9 @@ _DATE = rf"(?i)(?:{_DAY})(?:(?:t|,? ){_TIME})?|{_TIME}"  # compiled on first use
 
 
 def cleaned(cell: str) -> str:
-    """Without stray spaces, and with each accent joined to its letter."""
+    """Without stray or non-breaking spaces, and with each accent joined to its letter."""
     cell = cell.strip(_PADDING)
-    return cell if cell.isascii() else unicodedata.normalize("NFC", cell)
+    return cell if cell.isascii() else unicodedata.normalize("NFC", cell.replace("\xa0", " "))
 
 
 def is_no_number(text: str) -> bool:

@@ -31,6 +31,7 @@ RESAVED = {
         for end in ("\r\n", "\r", "\r\r\n", " \n", ",\n", ",,,\n")
     },
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16")},
+    "names that end in a line break": CLEAN.replace("size,weight", '"size\n","weight\n"'),
     "no last line end": CLEAN.rstrip(),
     "end-of-file mark": CLEAN + "\x1a",
     "all quoted": '"' + CLEAN.replace(",", '","').replace("\n", '"\n"')[:-1],
@@ -91,6 +92,18 @@ def numbered(header, row, count=40):
 @pytest.mark.parametrize("name", RESAVED)
 def test_a_resaved_file_reads_like_the_clean_one(files, name):
     assert columns_of(files.read(RESAVED[name])) == EXPECTED
+
+
+@pytest.mark.parametrize("title", ["", "Survey,,,\n\n"])
+def test_a_name_that_is_wrapped_over_lines_is_one_name(files, title):
+    columns = columns_of(files.read(title + CLEAN.replace("size", '"size\n(m)"')))
+    assert list(columns) == ["size (m)", "weight", "town", "class"]
+    assert list(columns.values()) == list(EXPECTED.values())
+
+
+def test_a_non_breaking_space_makes_no_new_value(files):
+    text = CLEAN.replace("Leeds", "New York", 1).replace("Leeds", "New\xa0York")
+    assert columns_of(files.read(text))["town"] == ["New York", "Bath"] * 2
 
 
 @pytest.mark.parametrize(
