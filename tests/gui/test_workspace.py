@@ -191,3 +191,34 @@ def test_after_a_kill_no_worker_stays_and_the_work_is_offered_back(in_mid_run, l
     lab.wait()
     assert lab.tab.form.settings.generations == 100_000 and lab.window.isWindowModified()
     assert lab.go_to("Neighbours").form.settings.k == 3
+
+
+FAULTY = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+import gui_lab.app, gui_lab.backup
+
+gui_lab.backup._backup_folder = lambda: Path(sys.argv[1])
+
+class Window(gui_lab.app.Window):
+    def show_to_fit(self):
+        super().show_to_fit()
+        QTimer.singleShot(0, lambda: 1 / 0)
+        QTimer.singleShot(1, self.copy_details)
+
+    def copy_details(self):
+        self.tabs.current.messages.banners["error"].buttons[0].click()
+        print(QApplication.clipboard().text())
+        self.close()
+
+gui_lab.app.Window = Window
+sys.exit(gui_lab.app.run_window([]))
+"""
+
+
+def test_an_unexpected_error_leaves_the_window_alive_and_offers_its_details(tmp_path):
+    command = [sys.executable, "-c", FAULTY, tmp_path]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=60)
+    assert run.returncode == 0 and "ZeroDivisionError" in run.stdout
