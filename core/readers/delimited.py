@@ -23,6 +23,7 @@ _LONGEST_LINE = 4_000_000
 _HEAD_CHARACTERS = 500_000
 _MOST_HEAD_LINES = 10_000
 _NO_SEPARATOR = "\x1f"
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+(?:,(\d+))?")
 _SEPARATOR_WORDS = {
     "\t": "tabs",
     ";": "semicolons",
@@ -42,7 +43,10 @@ def delimited_grid(text: Text, options: ReadOptions, notes: Notes) -> Grid:
     if options.separator:
         separator = _given_separator(options.separator)
     else:
-        separator = _likeliest_separator(_telling_lines(lines))
+        telling = _telling_lines(lines)
+        separator = _likeliest_separator(telling)
+        if separator == "," and _is_one_column_of_decimals(telling, options, notes):
+            separator = _NO_SEPARATOR
         if separator in _SEPARATOR_WORDS:
             notes.guesses.append(f"Cells are separated by {_SEPARATOR_WORDS[separator]}.")
     head = [list(map(cleaned, row)) for row in _rows(lines, separator, 1, len(lines))]
@@ -101,6 +105,32 @@ def _likeliest_separator(lines: list[str]) -> str:
     words = sum(len(line.split(maxsplit=20)) for line in lines)
     require(words <= 3 * len(lines), NO_TABLE)
     return _NO_SEPARATOR
+
+
+def _is_one_column_of_decimals(lines: list[str], options: ReadOptions, notes: Notes) -> bool:
+    """Lines such as 1,75 are two whole numbers, or one number with a decimal comma."""
+    first, *others = (line.strip() for line in lines)
+    has_one_name = "," not in first and not is_number(first)
+    rows = [
+        _DECIMAL_COMMA.fullmatch(line) for line in (others if has_one_name else [first, *others])
+    ]
+    if options.decimal == "point" or not all(rows):
+        return False
+    fractions = [row[1] for row in rows if row and row[1]]
+    if options.decimal == "comma":
+        return True
+    if has_one_name or any(re.match(r"0\d", each) for each in fractions):
+        notes.notices.append(
+            "Each line is read as one number with a decimal comma, but it could be two whole "
+            "numbers (--separator comma)."
+        )
+        return True
+    if not set(fractions) <= {"0", "1"} and not options.target:
+        notes.notices.append(
+            "Each line is read as two whole numbers, but it could be one number with a decimal "
+            "comma (--decimal comma)."
+        )
+    return False
 
 
 def _merit(lines: list[str], separator: str) -> float:

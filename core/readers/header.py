@@ -85,7 +85,10 @@ class _Jury:
     def may_hold_data(self, row: Row) -> bool:
         """Whether a row that was taken for names shows no sure sign of it, and cause for doubt."""
         votes = self.votes(row) or [0]
-        return min(votes) > -3 and (max(votes) > 0 or len(self.rows) < _FEW_ROWS)
+        is_short = len(self.rows) < _FEW_ROWS
+        if is_short and min(votes) == -3 and any(cell[:1].isdigit() for cell in row):
+            return True  # a word over two or three numbers may be a value, as in 2, 4, more
+        return min(votes) > -3 and (max(votes) > 0 or is_short)
 
     def has_cells_like_the_rest(self, row: Row) -> bool:
         """In whatever columns, so that this also holds for a row that has lost a cell."""

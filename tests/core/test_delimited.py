@@ -101,6 +101,28 @@ def test_a_name_that_is_wrapped_over_lines_is_one_name(files, title):
     assert list(columns.values()) == list(EXPECTED.values())
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "values"),
+    [
+        ("height\n1,5\n2,25\n3\n4,75\n", {}, [1.5, 2.25, 3, 4.75]),
+        ("1,5\n2,05\n3,1\n", {}, [1.5, 2.05, 3.1]),
+        ("1,5\n2,25\n3,1\n", {"decimal": "comma"}, [1.5, 2.25, 3.1]),
+    ],
+)
+def test_one_column_of_decimal_commas_stays_one_column(files, text, options, values):
+    assert list(columns_of(files.read(text, **options)).values()) == [values]
+
+
+def test_lines_that_could_be_one_decimal_or_two_whole_numbers_get_a_notice(files):
+    reading = files.read("1,5\n2,25\n3,1\n")
+    assert len(columns_of(reading)) == 2 and "decimal comma" in reading.notices[0]
+
+
+def test_a_word_over_a_few_numbers_does_not_lose_a_row_silently(files):
+    reading = files.read("big,5up,many,yes\nsmall,4,4,no\n")
+    assert any("could be data" in notice for notice in reading.notices)
+
+
 def test_a_non_breaking_space_makes_no_new_value(files):
     text = CLEAN.replace("Leeds", "New York", 1).replace("Leeds", "New\xa0York")
     assert columns_of(files.read(text))["town"] == ["New York", "Bath"] * 2
